@@ -68,7 +68,8 @@ PassRunner::PassRunner(Module& module)
     : module_(module),
       signature_(module.entry()->signature()),
       unbounded_(module.has_unbounded_shapes()),
-      has_tidy_fusions_(UnusedInAFusion(module) == nullptr) {
+      has_tidy_fusions_(UnusedInAFusion(module) == nullptr),
+      annotations_(module) {
   module.Compact();
   fingerprint_ = Fingerprint(module);
 }
@@ -107,6 +108,8 @@ absl::StatusOr<bool> PassRunner::Check(bool claims_change) {
   const Instruction* unused =
       has_tidy_fusions_ ? UnusedInAFusion(module_) : nullptr;
   HLO_REQUIRE(unused == nullptr, "fusions: nothing uses ", Describe(*unused));
+  const Annotations had = std::exchange(annotations_, Annotations(module_));
+  HLO_RETURN_IF_ERROR(annotations_.CheckKeeps(had));
   // The order of the instructions was the schedule, and passes do not keep it.
   if (std::erase_if(module_.mutable_header().attributes,
                     [](const OpaqueAttribute& attribute) {

@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "ir/graph/module.h"
+#include "passes/annotations.h"
 #include "passes/pass.h"
 
 namespace hlofuzz {
@@ -22,7 +23,7 @@ std::string PipelineToString(const Pipeline& pipeline);
 Pipeline StandardPipeline();
 
 // Runs passes on one valid module, and the checkers after each of them: those
-// of CheckInvariants, and
+// of CheckInvariants and of Annotations, and
 //
 //   signature   the entry computation takes and gives what it did before
 //   unchanged   a pass that says that it changed nothing changed nothing
@@ -45,6 +46,7 @@ class PassRunner {
   Signature signature_;
   bool unbounded_;
   bool has_tidy_fusions_;
+  Annotations annotations_;
   uint64_t fingerprint_;
   bool checker_failed_ = false;
 };

@@ -87,7 +87,7 @@ class Campaign {
 
   Candidate Generate(int64_t index) const {
     Choices choices = ChoicesForCase(options_.seed, index);
-    Case generated = GenerateCase(choices, options_.size);
+    Case generated = GenerateCase(choices, options_.profile);
     return {std::move(generated), options_.pipeline.has_value()
                                       ? *options_.pipeline
                                       : GeneratePipeline(choices)};
@@ -117,7 +117,8 @@ class Campaign {
         .tolerance = options_.setup.tolerance,
         // Guesses are for the few cases that become findings.
         .suspect = "",
-        .observer = std::bind_front(&Worker::Link::Enter, &link)};
+        .observer = std::bind_front(&Worker::Link::Enter, &link),
+        .strict = options_.setup.strict};
     int64_t unforeseen = std::max(lane.next_case, lane.looks_ahead_from);
     for (int64_t index = lane.next_case; index < runs_; index += stride()) {
       while (horizon_ > 0 && index >= lane.looks_ahead_from &&

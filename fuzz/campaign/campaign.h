@@ -24,7 +24,7 @@ struct CampaignOptions {
   // If absent, each case gets a random one.
   std::optional<Pipeline> pipeline;
   uint64_t seed = 0;
-  int64_t size = kDefaultCaseSize;
+  Profile profile;
   // It ends with whichever of these comes first. After that, the findings that
   // still wait share the time of one reduction.
   std::optional<int64_t> runs;

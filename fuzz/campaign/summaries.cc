@@ -21,8 +21,8 @@ absl::Status SaveSummary(const CampaignSummary& summary,
                          const CampaignOptions& options) {
   const std::string passes =
       options.pipeline.has_value() ? PipelineToString(*options.pipeline) : "?";
-  const uint64_t hash =
-      HashCombine(HashBytes(FlagsOf(options.setup, passes)), options.size);
+  const uint64_t hash = HashCombine(HashBytes(FlagsOf(options.setup, passes)),
+                                    options.profile.size);
   HLO_RETURN_IF_ERROR(MakeDirectories(options.setup.findings));
   return WriteFile(
       options.setup.findings /

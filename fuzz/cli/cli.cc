@@ -323,6 +323,8 @@ class CommandLine {
         "For rewriter: gets a file, and prints HLO");
     add("--host-compiler", setup.target.host_compiler, "CMD",
         "For cuda-host (default: the one that built hlofuzz)");
+    command_->add_flag("--strict", setup.strict,
+                       "A pass that declines a module has an error");
     AddDuration("--timeout", setup.target.timeout,
                 "A pass or a target that takes longer hangs (default: 20s)");
     AddNumber("--max-steps", setup.budget.steps, 1, kMaxCount,

@@ -59,7 +59,7 @@ absl::StatusOr<ExitCode> FuzzCommand(const Flags& flags) {
   CampaignOptions options = {
       .setup = flags.setup,
       .seed = flags.seed.value_or(std::random_device()()),
-      .size = flags.size,
+      .profile = {.size = flags.size},
       .runs = flags.runs,
       .time = flags.time,
       .jobs = flags.jobs,

@@ -138,7 +138,7 @@ absl::StatusOr<ExitCode> GenCommand(const Flags& flags) {
   const uint64_t seed = flags.seed.value_or(0);
   const auto generate = [&](int64_t index) {
     Choices choices = ChoicesForCase(seed, index);
-    return GenerateCase(choices, flags.size);
+    return GenerateCase(choices, {.size = flags.size});
   };
   if (!flags.output.has_value()) {
     HLO_REQUIRE(flags.count == 1,

@@ -36,6 +36,7 @@ std::string FlagsOf(const Setup& setup, absl::string_view passes) {
         setup.target.*field != usual.target.*field)
       absl::StrAppend(&flags, " ", flag, "=", ShellWord(setup.target.*field));
   }
+  if (setup.strict) flags += " --strict";
   if (setup.tolerance.has_value())
     absl::StrAppend(&flags, " --rtol=", setup.tolerance->relative,
                     " --atol=", setup.tolerance->absolute);

@@ -31,7 +31,8 @@ Json FlagsToJson(const Setup& setup) {
                {"host_compiler", setup.target.host_compiler},
                {"timeout_ms", setup.target.timeout.count()},
                {"max_steps", setup.budget.steps},
-               {"max_memory", setup.budget.bytes}};
+               {"max_memory", setup.budget.bytes},
+               {"strict", setup.strict}};
   if (setup.tolerance.has_value())
     json.update({{"rtol", setup.tolerance->relative},
                  {"atol", setup.tolerance->absolute}});
@@ -48,7 +49,8 @@ Setup SetupFromJson(const std::string& target, const Json& flags) {
                             .rewriter = flags.at("rewriter"),
                             .host_compiler = flags.value("host_compiler", "")},
                  .budget = {.steps = flags.at("max_steps"),
-                            .bytes = flags.at("max_memory")}};
+                            .bytes = flags.at("max_memory")},
+                 .strict = flags.value("strict", false)};
   if (flags.contains("rtol"))
     setup.tolerance = {flags.at("rtol"), flags.at("atol")};
   return setup;

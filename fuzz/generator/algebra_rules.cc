@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "fuzz/generator/operands.h"
+#include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
 
 namespace hlofuzz {
@@ -32,6 +33,14 @@ const std::vector<Theme>& Themes() {
       {kBitKinds, {kAnd, kOr, kXor, kNot}},
       {kIntegerKinds, {kShiftLeft, kShiftRightLogical, kShiftRightArithmetic}},
       {kBitKinds | kFloatKind, {kSelect}},
+      {kIntegerKinds | kFloatKind, {kSelect, kAdd, kSubtract, kMultiply}},
+      {kIntegerKinds | kFloatKind, {kClamp, kMaximum, kMinimum}},
+      {kIntegerKinds, {kRemainder, kAdd, kMultiply}},
+      {kInexactKinds, {kPower, kExponential, kLog, kSqrt, kDivide}},
+      // Any few of the table.
+      {kNumberKinds, {}},
+      {kNumberKinds, {}},
+      {kNumberKinds, {}},
   };
   return *kThemes;
 }
@@ -43,7 +52,10 @@ class Expression {
         choices_(scope.choices()),
         theme_(Themes()[choices_.Below(Themes().size())]),
         values_{AnyArray(scope, theme_.kinds)} {
-    if (choices_.Percent(50)) values_.push_back(WithShape(scope, shape()));
+    if (choices_.Percent(50)) values_.push_back(Rearranged(scope, shape()));
+    if (!theme_.ops.empty()) return;
+    for (const Opcode like : {kAdd, kNegate, choices_.OneOf({kAdd, kNegate})})
+      theme_.ops.push_back(SiblingOf(scope, like, shape().type()));
   }
 
   Instruction* Make() {
@@ -56,6 +68,7 @@ class Expression {
         !IsDelicate(opcode))
       return scope_.Op(opcode, {first, Apply(first->opcode(), Operand())});
     if (choices_.Percent(20)) scope_.Offer(first);
+    if (choices_.Percent(15)) first = Apply(choices_.OneOf(theme_.ops), first);
     return Apply(opcode, first);
   }
 
@@ -104,6 +117,9 @@ class Expression {
 
   Instruction* Apply(Opcode opcode, Instruction* value) {
     if (InfoOf(opcode).arity == 1) return scope_.Op(opcode, {value});
+    if (opcode == kClamp)
+      return scope_.Op(
+          kClamp, {SecondOperand(kMaximum), value, SecondOperand(kMinimum)});
     Instruction* other = opcode == kSelect ? Operand() : SecondOperand(opcode);
     if ((opcode == kSelect || !IsDelicate(opcode)) && choices_.Percent(30))
       std::swap(value, other);
@@ -114,7 +130,7 @@ class Expression {
 
   Scope& scope_;
   Choices& choices_;
-  const Theme& theme_;
+  Theme theme_;
   InstructionList values_;
   Instruction* condition_ = nullptr;
   Instruction* safe_operand_ = nullptr;
@@ -122,6 +138,66 @@ class Expression {
 };
 
 Instruction* SmallExpression(Scope& scope) { return Expression(scope).Make(); }
+
+// One op over and over. If each link reads the last twice, the paths through it
+// double each time.
+Instruction* Chain(Scope& scope, int64_t links) {
+  Choices& choices = scope.choices();
+  Instruction* value = AnyArray(scope, kIntegerKinds | kFloatKind);
+  const Opcode opcode =
+      choices.Percent(50) ? choices.OneOf({kMaximum, kMinimum, kAdd, kMultiply})
+                          : SiblingOf(scope, choices.OneOf({kAdd, kNegate}),
+                                      value->shape().type());
+  Instruction* other =
+      choices.Percent(50) ? nullptr : NotableConstant(scope, value->shape());
+  for (; links > 0; --links) {
+    value = InfoOf(opcode).arity == 1
+                ? scope.Op(opcode, {value})
+                : scope.Op(opcode, {value, other == nullptr ? value : other});
+  }
+  return value;
+}
+
+Instruction* ShortChain(Scope& scope) {
+  return Chain(scope, scope.choices().Between(2, 4));
+}
+
+Instruction* LongChain(Scope& scope) {
+  return scope.choices().Percent(20)
+             ? Chain(scope, scope.choices().Between(16, 48))
+             : nullptr;
+}
+
+// Tests of one value against constants, perhaps after it has been moved or
+// converted.
+Instruction* RangeTest(Scope& scope) {
+  Choices& choices = scope.choices();
+  Instruction* value = AnyArray(scope, kIntegerKinds | kFloatKind);
+  if (choices.Percent(30)) value = Rearranged(scope, value->shape());
+  const auto test = [&] {
+    InstructionList sides = {value};
+    if (choices.Percent(30)) {
+      sides[0] = scope.Op(
+          choices.OneOf({kAdd, kSubtract, kMultiply, kMaximum, kMinimum}),
+          {value, NotableConstant(scope, value->shape())});
+    } else if (choices.Percent(20)) {
+      sides[0] = scope.Op(kConvert, {value},
+                          {.shape = value->shape().WithType(
+                               AnyType(choices, kIntegerKinds | kFloatKind))});
+    }
+    sides.push_back(sides[0]->shape().Compatible(value->shape()) &&
+                            choices.Percent(20)
+                        ? value
+                        : NotableConstant(scope, sides[0]->shape()));
+    if (choices.Percent(25)) std::swap(sides[0], sides[1]);
+    return scope.Op(kCompare, sides,
+                    {.attributes = {attr::kDirection,
+                                    static_cast<Direction>(choices.Below(6))}});
+  };
+  return choices.Percent(40) ? test()
+                             : scope.Op(choices.OneOf({kAnd, kAnd, kOr, kXor}),
+                                        {test(), test()});
+}
 
 // Through another type, and often back.
 Instruction* RoundTrip(Scope& scope) {
@@ -172,8 +248,12 @@ Instruction* MixedPrecision(Scope& scope) {
              : value;
 }
 
-constexpr Rule kAlgebraRules[] = {{SmallExpression, 30, 2}, {RoundTrip, 3, 2}};
-constexpr Rule kPrecisionRules[] = {{MixedPrecision, 12, 4}};
+constexpr Rule kAlgebraRules[] = {{SmallExpression, 40, 2},
+                                  {RoundTrip, 3, 2},
+                                  {ShortChain, 1, 3},
+                                  {LongChain, 1, 30},
+                                  {RangeTest, 3, 4}};
+constexpr Rule kPrecisionRules[] = {{MixedPrecision, 20, 4}};
 
 }  // namespace
 

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "fuzz/generator/operands.h"
+#include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
 
 namespace hlofuzz {
@@ -45,7 +46,8 @@ bool IsRare(Opcode opcode, ElementType type) {
 
 // Keeps an integer op's second operand where XLA defines the result.
 Instruction* SecondOperand(Scope& scope, Opcode opcode, const Shape& shape) {
-  Instruction* value = WithShape(scope, shape);
+  Instruction* value = scope.choices().Percent(25) ? Rearranged(scope, shape)
+                                                   : WithShape(scope, shape);
   if (!IsInteger(shape.type())) return value;
   const std::vector<int64_t> known = scope.ValueOf(value).GetAll<int64_t>();
   const auto masked = [&](int64_t mask) {
@@ -74,16 +76,23 @@ Instruction* ApplyOp(Scope& scope, const OpInfo& op, Instruction* value) {
                   {value, SecondOperand(scope, op.opcode, value->shape())});
 }
 
-Instruction* Plain(Scope& scope) {
-  Instruction* value = AnyArray(scope);
+const OpInfo& ChoosePlainOp(Scope& scope, ElementType type,
+                            absl::FunctionRef<bool(const OpInfo&)> suits) {
   absl::InlinedVector<const OpInfo*, 128> ops;
   for (const OpInfo* op : PlainOps()) {
-    const ElementType type = value->shape().type();
-    if (Takes(*op, type) &&
+    if (Takes(*op, type) && suits(*op) &&
         (scope.features().rare_ops || !IsRare(op->opcode, type)))
       ops.push_back(op);
   }
-  return ApplyOp(scope, *scope.choices().OneOf(ops), value);
+  return *scope.choices().OneOf(ops);
+}
+
+Instruction* Plain(Scope& scope) {
+  Instruction* value = AnyArray(scope);
+  return ApplyOp(scope,
+                 ChoosePlainOp(scope, value->shape().type(),
+                               [](const OpInfo&) { return true; }),
+                 value);
 }
 
 Instruction* CompareLike(Scope& scope, Instruction* lhs) {
@@ -95,7 +104,7 @@ Instruction* CompareLike(Scope& scope, Instruction* lhs) {
   if (IsFloat(type) && choices.Percent(15)) {
     attributes.Set(attr::kCompareType, CompareType::kTotalOrder);
   }
-  return scope.Op(Opcode::kCompare, {lhs, WithShape(scope, lhs->shape())},
+  return scope.Op(Opcode::kCompare, {lhs, Rearranged(scope, lhs->shape())},
                   {.attributes = attributes});
 }
 
@@ -110,21 +119,26 @@ Instruction* Select(Scope& scope) {
           ? CompareLike(scope, value)
           : WithShape(scope, value->shape().WithType(ElementType::kPred));
   return scope.Op(Opcode::kSelect,
-                  {choice, value, WithShape(scope, value->shape())});
+                  {choice, value, Rearranged(scope, value->shape())});
 }
 
 Instruction* Clamp(Scope& scope) {
   Instruction* value = AnyArray(scope, kIntegerKinds | kFloatKind);
   const Shape& shape = value->shape();
-  return scope.Op(Opcode::kClamp,
-                  {WithShape(scope, shape), value, WithShape(scope, shape)});
+  const auto bound = [&] {
+    return scope.choices().Percent(40) ? NotableConstant(scope, shape)
+                                       : WithShape(scope, shape);
+  };
+  return scope.Op(Opcode::kClamp, {bound(), value, bound()});
 }
 
 Instruction* Convert(Scope& scope) {
   Instruction* value = AnyArray(scope);
   const TypeKinds kinds =
       IsComplex(value->shape().type()) ? kComplexKind : kArrayKinds;
-  const ElementType type = scope.features().Type(scope.choices(), kinds);
+  const ElementType type = scope.choices().Percent(40)
+                               ? AnyType(scope.choices(), kinds)
+                               : scope.features().Type(scope.choices(), kinds);
   return scope.Op(Opcode::kConvert, {value},
                   {.shape = value->shape().WithType(type)});
 }
@@ -167,6 +181,15 @@ constexpr Rule kElementwiseRules[] = {
 }  // namespace
 
 absl::Span<const Rule> ElementwiseRules() { return kElementwiseRules; }
+
+Opcode SiblingOf(Scope& scope, Opcode opcode, ElementType type) {
+  const OpInfo& like = InfoOf(opcode);
+  return ChoosePlainOp(scope, type,
+                       [&](const OpInfo& op) {
+                         return op.arity == like.arity && op.rule == like.rule;
+                       })
+      .opcode;
+}
 
 Instruction* ApplyElementwise(Scope& scope, Instruction* value) {
   const Opcode opcode =

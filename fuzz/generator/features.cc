@@ -1,33 +1,73 @@
 #include "fuzz/generator/features.h"
 
-#include <limits>
+#include <algorithm>
+
+#include "absl/container/inlined_vector.h"
 
 namespace hlofuzz {
 namespace {
 
-// New arrays leave room for ops that make larger ones from them.
-constexpr int64_t kMaxFreshElements = 48;
+// In percent of the cases, by Aim.
+struct Odds {
+  int long_dims;
+  int large;
+  int many_dims;
+  int constants;
+};
+constexpr Odds kOdds[] = {{2, 0, 4, 5}, {12, 2, 6, 20}, {15, 40, 6, 5}};
 
-int64_t RandomInteger(Choices& data, ElementType type, bool special) {
-  if (type == ElementType::kPred) return data.Below(2);
-  if (!special) return data.Between(IsSigned(type) ? -8 : 0, 12);
-  return data.OneOf<int64_t>({LowestInteger(type), HighestInteger(type), -1,
-                              BitWidth(type),
-                              static_cast<int64_t>(data.Bits())});
+Families ChooseFamilies(Choices& choices, Aim aim) {
+  Families families = kElementwiseFamily;
+  for (Families family = 2; family < kAllFamilies; family <<= 1) {
+    // Many of our passes are about calls and loops, and few about precision.
+    const int of_calls = aim == Aim::kOwnPasses ? 65 : 35;
+    if (choices.Percent(family >= kCallFamily        ? of_calls
+                        : family == kPrecisionFamily ? 32
+                                                     : 50))
+      families |= family;
+  }
+  if (aim != Aim::kOwnPasses && families != kElementwiseFamily &&
+      choices.Percent(40))
+    families &= ~kElementwiseFamily;
+  return families;
 }
 
-double RandomFloat(Choices& data, ElementType type, bool special,
-                   bool inexact) {
-  if (special) {
-    const FloatFormat format = FormatOf(type);
-    const double magnitude =
-        data.OneOf({0.0, std::numeric_limits<double>::infinity(),
-                    std::numeric_limits<double>::quiet_NaN(), format.Largest(),
-                    format.SmallestNormal(), format.SmallestSubnormal()});
-    return data.Percent(50) ? -magnitude : magnitude;
+void ChooseScale(Choices& choices, const Odds& odds, Features& features) {
+  for (int i = 0; i < 3; ++i) {
+    features.sizes.push_back(choices.Percent(10)
+                                 ? choices.OneOf({0, 7, 8, 16, 17, 33})
+                                 : choices.Between(1, 5));
   }
-  if (inexact) return 8 * data.Fraction() - 4;
-  return static_cast<double>(data.Between(-16, 16)) / 4;
+  if (choices.Percent(odds.large)) {
+    features.scale = Scale::kLarge;
+    const int64_t side = choices.OneOf({64, 64, 64, 64, 96, 256});
+    features.sizes = {side + choices.OneOf({0, 0, 1, 7}),
+                      side + choices.OneOf({0, 0, 3, 16}),
+                      choices.Between(1, side > 100 ? 1 : 3)};
+    features.max_fresh_elements = Product(features.sizes);
+    features.max_elements = 4 * features.max_fresh_elements;
+    // What libraries are called for.
+    features.families |=
+        choices.OneOf({kReductionFamily, kReductionFamily, kNumericalFamily,
+                       kIndexingFamily, kMovementFamily});
+    if (choices.Percent(50))
+      features.types = {choices.OneOf({ElementType::kF32, ElementType::kF32,
+                                       ElementType::kF32, ElementType::kBF16,
+                                       ElementType::kS8})};
+  } else if (choices.Percent(odds.long_dims)) {
+    features.scale = Scale::kLong;
+    features.sizes[0] =
+        choices.OneOf({128, 256}) + choices.OneOf({0, 1, 2, -1, 4, 12, 44});
+    features.sizes[1] = features.sizes[0];
+    features.max_fresh_elements = 1024;
+    features.max_elements = 2048;
+    if (choices.Percent(50)) features.families |= kIndexingFamily;
+  } else if (choices.Percent(odds.many_dims)) {
+    features.scale = Scale::kManyDims;
+    features.sizes = {2, choices.Between(1, 2), choices.Between(1, 3)};
+    features.max_fresh_elements = 256;
+    features.max_elements = 1024;
+  }
 }
 
 }  // namespace
@@ -40,32 +80,27 @@ ElementType AnyType(Choices& choices, TypeKinds kinds) {
   return choices.OneOf(suitable);
 }
 
-Features Features::Choose(Choices& choices) {
-  Features features;
-  for (Families family = 1; family < kAllFamilies; family <<= 1) {
-    // Many passes are about calls and loops, and few about precision.
-    if (choices.Percent(family >= kCallFamily        ? 65
-                        : family == kPrecisionFamily ? 20
-                                                     : 50))
-      features.families |= family;
-  }
+Features Features::Choose(Choices& choices, Aim aim) {
+  const Odds& odds = kOdds[static_cast<int>(aim)];
+  const bool is_own = aim == Aim::kOwnPasses;
+  Features features = {.families = ChooseFamilies(choices, aim)};
   for (int64_t i = choices.Between(1, 3); i > 0; --i) {
     features.types.push_back(
         choices.Percent(55)
             ? AnyType(choices, kArrayKinds)
             : choices.OneOf({ElementType::kS32, ElementType::kF32}));
   }
-  for (int i = 0; i < 3; ++i) {
-    features.sizes.push_back(choices.Percent(10)
-                                 ? choices.OneOf({0, 7, 8, 16, 17, 33})
-                                 : choices.Between(1, 5));
-  }
+  ChooseScale(choices, odds, features);
   features.layouts = choices.Percent(30);
-  features.special_values = choices.Percent(25);
-  features.inexact_floats = choices.Percent(40);
-  features.effects = choices.Percent(15);
-  if (features.effects) features.families |= kTupleFamily;
+  features.values = {.special = choices.Percent(30),
+                     .inexact = choices.Percent(40),
+                     .wide = choices.Percent(20)};
+  features.constants = choices.Percent(odds.constants);
   features.rare_ops = choices.Percent(4);
+  features.effects = is_own && choices.Percent(20);
+  if (features.effects) features.families |= kTupleFamily;
+  features.odd_reducers = is_own && choices.Percent(20);
+  features.mixed_types = is_own && choices.Percent(20);
   return features;
 }
 
@@ -77,33 +112,31 @@ ElementType Features::Type(Choices& choices, TypeKinds kinds) const {
   return suitable.empty() ? AnyType(choices, kinds) : choices.OneOf(suitable);
 }
 
+int64_t Features::Rank(Choices& choices) const {
+  if (scale == Scale::kManyDims) return choices.Between(4, kMaxGeneratedRank);
+  return scale == Scale::kLarge ? choices.OneOf({1, 2, 2, 2, 3})
+                                : choices.OneOf({0, 1, 1, 2, 2, 2, 3, 4});
+}
+
 Dims Features::Sizes(Choices& choices, int64_t rank) const {
   Dims dims;
   int64_t elements = 1;
   for (int64_t i = 0; i < rank; ++i) {
     const int64_t size = choices.OneOf(sizes);
-    dims.push_back(elements * size > kMaxFreshElements ? 1 : size);
+    dims.push_back(elements * size > max_fresh_elements ? 1 : size);
     elements *= std::max<int64_t>(dims.back(), 1);
   }
   return dims;
 }
 
-Literal Features::Values(Choices& choices, const Shape& shape) const {
-  Choices data = choices.Fork();
-  const ElementType type = shape.type();
-  const auto special = [&] { return special_values && data.Percent(15); };
-  const auto part = [&] {
-    return RandomFloat(data, type, special(), inexact_floats);
-  };
-  Literal values(shape);
-  for (int64_t i = 0; i < values.size(); ++i) {
-    if (IsKind(type, kBitKinds)) {
-      values.Set(i, RandomInteger(data, type, special()));
-    } else {
-      values.Set(i, Complex{part(), IsComplex(type) ? part() : 0});
-    }
-  }
-  return values;
+Dims Features::FreshSizes(Choices& choices, int64_t min_rank) const {
+  const int64_t rank = std::max(min_rank, Rank(choices));
+  if (scale != Scale::kLarge || choices.Percent(10))
+    return Sizes(choices, rank);
+  if (rank == 1) return {sizes[0] * sizes[1]};
+  Dims dims = sizes;
+  dims.resize(rank, 1);
+  return choices.Shuffled(dims);
 }
 
 }  // namespace hlofuzz

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "fuzz/generator/choices.h"
+#include "fuzz/generator/profile.h"
+#include "fuzz/generator/values.h"
 #include "ir/literal/literal.h"
 
 namespace hlofuzz {
@@ -23,37 +25,58 @@ inline constexpr Families kCallFamily = 256;
 inline constexpr Families kLoopFamily = 512;
 inline constexpr Families kAllFamilies = 1023;
 
+inline constexpr int64_t kMaxGeneratedRank = 8;
+
+enum class Scale : uint8_t {
+  kSmall,
+  // Dimensions that an 8-bit index cannot span, and loop state of kilobytes.
+  kLong,
+  // Enough elements for vector, threaded and library code.
+  kLarge,
+  kManyDims,
+};
+
 // What one case may use. Cases that each use a few things a lot reach corners
 // that cases which use a little of everything do not.
 struct Features {
-  static Features Choose(Choices& choices);
+  static Features Choose(Choices& choices, Aim aim = Aim::kOwnPasses);
 
   // One of `types` if any is of those kinds, and otherwise any such type.
   ElementType Type(Choices& choices, TypeKinds kinds) const;
+  int64_t Rank(Choices& choices) const;
   Dims Sizes(Choices& choices, int64_t rank) const;
-  Literal Values(Choices& choices, const Shape& shape) const;
+  // For an array that need not match any other.
+  Dims FreshSizes(Choices& choices, int64_t min_rank) const;
+  Literal Values(Choices& choices, const Shape& shape) const {
+    return RandomValues(choices.Fork(), shape, values);
+  }
 
   Families families = kElementwiseFamily;
   std::vector<ElementType> types;
+  Scale scale = Scale::kSmall;
   // Few sizes, so that the shapes of values often match.
   Dims sizes;
+  // New arrays leave room for ops that make larger ones from them.
+  int64_t max_fresh_elements = 48;
+  int64_t max_elements = 256;
+  ValueKinds values;
   bool layouts = false;
-  // Control edges, and custom-calls with side effects.
-  bool effects = false;
+  // Most arrays start from constants, and so get folded.
+  bool constants = false;
   // Elementwise ops that XLA defines but most of its backends lack.
   bool rare_ops = false;
-  // NaN, infinities, subnormals and the ends of integer types.
-  bool special_values = false;
-  // Without this, floats are small multiples of a quarter, whose sums are
-  // exact.
-  bool inexact_floats = false;
+  // The rest are for hlofuzz's own passes: jaxlib drops or refuses them, or the
+  // result is open. Control edges, shardings, and custom-calls with side
+  // effects.
+  bool effects = false;
+  // Reducers whose order matters, and initial values that are no identity.
+  bool odd_reducers = false;
+  // Products of two types.
+  bool mixed_types = false;
 };
 
 // Whatever the features are.
 ElementType AnyType(Choices& choices, TypeKinds kinds);
-
-// No generated array is larger.
-inline constexpr int64_t kMaxGeneratedElements = 256;
 
 }  // namespace hlofuzz
 

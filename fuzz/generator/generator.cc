@@ -1,43 +1,107 @@
 #include "fuzz/generator/generator.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
+#include <vector>
 
+#include "fuzz/generator/disguises.h"
 #include "fuzz/generator/operands.h"
 #include "fuzz/generator/rules.h"
+#include "fuzz/generator/scope.h"
+#include "fuzz/generator/splice.h"
+#include "fuzz/targets/xla/options.h"
 #include "ir/base/hash.h"
+#include "passes/inserter.h"
 
 namespace hlofuzz {
+namespace {
 
-Case GenerateCase(Choices& choices, int64_t size) {
-  Case generated = {.module = std::make_unique<Module>("generated")};
-  // Rules overshoot their room, and the root is yet to come.
-  GeneratorState state = {.module = *generated.module,
-                          .choices = choices,
-                          .features = Features::Choose(choices),
-                          .room = size - std::min<int64_t>(size / 8, 4)};
-  Scope scope(state);
-  for (int64_t i = choices.Between(1, 2); i > 0; --i) {
-    scope.Offer(Fresh(scope, RandomShape(scope, kArrayKinds)));
+int64_t RoomFor(const Profile& profile, Choices& choices, Features& features) {
+  // Large arrays are slow, and their bugs need few instructions.
+  if (features.scale == Scale::kLarge) return profile.size / 3;
+  // Some analyses work otherwise on a computation of many hundreds.
+  if (profile.aim == Aim::kOwnPasses && profile.size == kDefaultCaseSize &&
+      choices.Below(500) == 499) {
+    features.families &= ~(kCallFamily | kLoopFamily);
+    return 16 * profile.size;
   }
-  Grow(scope, state.room);
+  // Rules overshoot their room, and the root and the disguises are yet to come.
+  return profile.size - std::min<int64_t>(profile.size / 5, 7);
+}
 
+void Fill(Scope& scope, const Profile& profile) {
+  Choices& choices = scope.choices();
+  GeneratorState& state = scope.state();
+  if (profile.pieces.empty() || !choices.Percent(profile.spliced_share)) {
+    for (int64_t i = choices.Between(1, 2); i > 0; --i)
+      scope.Offer(Fresh(scope, RandomShape(scope, kArrayKinds)));
+    return Grow(scope, state.room);
+  }
+  state.features.max_elements =
+      std::max(state.features.max_elements, kMaxPieceElements);
+  // The second reads what the first has left.
+  for (int64_t i = 0; i == 0 || (i == 1 && state.room > 0); ++i)
+    Splice(scope, *choices.OneOf(profile.pieces), choices.OneOf({1, 2, 4, 8}));
+  Grow(scope, std::min<int64_t>(state.room, choices.Below(8)));
+}
+
+void ReturnResults(Scope& scope) {
   InstructionList results = scope.Unused();
-  if (results.size() > 2 && choices.Percent(15)) results.erase(results.begin());
+  if (results.size() > 2 && scope.choices().Percent(15))
+    results.erase(results.begin());
   if (results.empty()) results.push_back(AnyArray(scope));
   // Outside the budget of a rule, since it may hold thousands of values.
   Computation& entry = scope.computation();
-  std::vector<Shape> shapes;
-  for (const Instruction* result : results) shapes.push_back(result->shape());
-  scope.Finish(results.size() == 1
-                   ? results[0]
-                   : entry.Add({.opcode = Opcode::kTuple,
-                                .shape = Shape::Tuple(std::move(shapes)),
-                                .operands = results}));
-  generated.module->set_entry(&entry);
-  for (const Instruction* parameter : entry.parameters()) {
-    generated.inputs.push_back(scope.ValueOf(parameter));
+  scope.Finish(results.size() == 1 ? results[0]
+                                   : Inserter(*results[0]).Tuple(results));
+  entry.parent()->set_entry(&entry);
+}
+
+void Disguise(Case& generated, Choices& choices, const Features& features) {
+  if (choices.Percent(features.constants ? 50 : 5))
+    HideConstants(*generated.module, choices);
+  if (choices.Percent(10)) FixAnInput(generated, choices);
+  for (int64_t i = choices.Percent(20) ? choices.Between(1, 2) : 0; i > 0; --i)
+    WrapSomething(*generated.module, choices);
+}
+
+// What passes must hand on to all that they make (passes/annotations.h).
+void Annotate(Module& module) {
+  for (Computation* computation : module.computations()) {
+    computation->mutable_attributes() = {{"execution_thread", "\"side\""}};
+    for (Instruction* op : computation->instructions()) {
+      if (op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution))
+        op->mutable_attributes().SetOpaque("operand_precision",
+                                           "{highest,highest}");
+    }
   }
+}
+
+}  // namespace
+
+Case GenerateCase(Choices& choices, const Profile& profile) {
+  Case generated = {.module = std::make_unique<Module>("generated")};
+  GeneratorState state = {.module = *generated.module,
+                          .choices = choices,
+                          .features = Features::Choose(choices, profile.aim)};
+  state.room = RoomFor(profile, choices, state.features);
+  for (const Trigger& trigger : profile.shunned) {
+    if (choices.Percent(trigger.shunned_share))
+      state.shunned.push_back(&trigger);
+  }
+  Scope scope(state);
+  Fill(scope, profile);
+  ReturnResults(scope);
+  for (const Instruction* parameter : scope.computation().parameters())
+    generated.inputs.push_back(scope.ValueOf(parameter));
+
+  Disguise(generated, choices, state.features);
+  if (profile.aim == Aim::kOwnPasses && choices.Percent(25))
+    Annotate(*generated.module);
+  if (profile.xla_options)
+    AddRandomXlaOptions(*generated.module, choices,
+                        profile.aim == Aim::kCodeGenerators);
   generated.module->Compact();
   return generated;
 }
@@ -45,11 +109,13 @@ Case GenerateCase(Choices& choices, int64_t size) {
 Pipeline GeneratePipeline(Choices& choices) {
   if (choices.Percent(5)) return StandardPipeline();
   // A pass with many rules needs more cases to try them all.
-  constexpr size_t kRulesWorthAPass = 30;
+  constexpr size_t kRulesWorthAPass = 22;
   Pipeline lots;
   for (const Pass* pass : AllPasses())
     lots.insert(lots.end(), 1 + pass->rules.size() / kRulesWorthAPass, pass);
-  Pipeline pipeline(choices.Between(1, 8));
+  // A pass costs less than the making of a case, so long ones find more in a
+  // second.
+  Pipeline pipeline(choices.Between(1, choices.Percent(40) ? 24 : 8));
   for (const Pass*& pass : pipeline) pass = choices.OneOf(lots);
   return pipeline;
 }

@@ -5,15 +5,14 @@
 
 #include "fuzz/case/case.h"
 #include "fuzz/generator/choices.h"
+#include "fuzz/generator/profile.h"
 #include "passes/pipeline.h"
 
 namespace hlofuzz {
 
-inline constexpr int64_t kDefaultCaseSize = 50;
-
-// A valid module of about `size` instructions, and inputs on which it ends. It
-// returns nearly all that it computes.
-Case GenerateCase(Choices& choices, int64_t size = kDefaultCaseSize);
+// A valid module, and inputs on which it ends. It returns nearly all that it
+// computes.
+Case GenerateCase(Choices& choices, const Profile& profile = {});
 
 // A few of the registered passes, in any order, or the standard pipeline.
 Pipeline GeneratePipeline(Choices& choices);

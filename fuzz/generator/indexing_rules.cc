@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "fuzz/generator/operands.h"
+#include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
 #include "fuzz/generator/scalar_functions.h"
 #include "ir/ops/indexing.h"
@@ -9,15 +10,28 @@ namespace hlofuzz {
 namespace {
 
 ElementType IndexType(Scope& scope) {
-  return scope.choices().Percent(25)
-             ? scope.features().Type(scope.choices(), kIntegerKinds)
-             : ElementType::kS32;
+  Choices& choices = scope.choices();
+  if (scope.features().scale == Scale::kLong && choices.Percent(60))
+    return choices.OneOf({ElementType::kS8, ElementType::kU8});
+  return choices.Percent(30) ? scope.features().Type(choices, kIntegerKinds)
+                             : ElementType::kS32;
+}
+
+// An array to read from or to write into.
+Instruction* Indexed(Scope& scope) {
+  Instruction* array = AnyArray(scope, kArrayKinds, 1);
+  return scope.choices().Percent(30) ? Rearranged(scope, array->shape())
+                                     : array;
 }
 
 Dims BlockSizes(Choices& choices, const Shape& array) {
   Dims sizes;
   for (const int64_t size : array.dims()) {
-    sizes.push_back(size == 0 ? 0 : size - choices.Below(size));
+    // In a long dimension, a short block leaves the most places.
+    sizes.push_back(size == 0 ? 0
+                    : size > 16 && choices.Percent(50)
+                        ? choices.Between(1, 3)
+                        : size - choices.Below(size));
   }
   return sizes;
 }
@@ -30,8 +44,31 @@ void AppendStarts(Scope& scope, DimSpan block, InstructionList& operands) {
   }
 }
 
+// What to write into `array`. If it comes from there too, a write in place may
+// spoil it.
+Instruction* Update(Scope& scope, Instruction* array, DimSpan sizes) {
+  Choices& choices = scope.choices();
+  const Shape shape = Shape::Array(array->shape().type(), sizes);
+  if (!choices.Percent(30)) return Rearranged(scope, shape);
+  if (!std::ranges::equal(sizes, array->shape().dims(), std::less_equal<>()))
+    return Coerce(scope, array, shape);
+  SliceDims slice;
+  for (int64_t i = 0; i < shape.rank(); ++i) {
+    const int64_t start = choices.Between(0, array->shape().dim(i) - sizes[i]);
+    slice.push_back({start, start + sizes[i]});
+  }
+  Instruction* part =
+      scope.Op(Opcode::kSlice, {array}, {.attributes = {attr::kSlice, slice}});
+  if (choices.Percent(40))
+    part =
+        scope.Op(Opcode::kReverse, {part},
+                 {.attributes = {attr::kDimensions,
+                                 choices.Subset(Sequence(shape.rank()), 70)}});
+  return choices.Percent(50) ? ApplyElementwise(scope, part) : part;
+}
+
 Instruction* DynamicSlice(Scope& scope) {
-  InstructionList operands = {AnyArray(scope, kArrayKinds, 1)};
+  InstructionList operands = {Indexed(scope)};
   const Dims block = BlockSizes(scope.choices(), operands[0]->shape());
   AppendStarts(scope, block, operands);
   return scope.Op(Opcode::kDynamicSlice, operands,
@@ -39,10 +76,9 @@ Instruction* DynamicSlice(Scope& scope) {
 }
 
 Instruction* DynamicUpdateSlice(Scope& scope) {
-  InstructionList operands = {AnyArray(scope, kArrayKinds, 1)};
+  InstructionList operands = {Indexed(scope)};
   const Dims block = BlockSizes(scope.choices(), operands[0]->shape());
-  operands.push_back(
-      WithShape(scope, Shape::Array(operands[0]->shape().type(), block)));
+  operands.push_back(Update(scope, operands[0], block));
   AppendStarts(scope, block, operands);
   return scope.Op(Opcode::kDynamicUpdateSlice, operands);
 }
@@ -140,7 +176,7 @@ Addressing ChooseAddressing(Scope& scope, const Shape& array) {
 }
 
 Instruction* Gather(Scope& scope) {
-  Instruction* array = AnyArray(scope, kArrayKinds, 1);
+  Instruction* array = Indexed(scope);
   if (array->shape().element_count() == 0) return nullptr;
   const Addressing plan = ChooseAddressing(scope, array->shape());
   return scope.Op(Opcode::kGather, {array, plan.indices},
@@ -154,13 +190,18 @@ Instruction* Scatter(Scope& scope) {
   const Addressing plan = ChooseAddressing(scope, arrays[0]->shape());
   InstructionList operands = arrays;
   operands.push_back(plan.indices);
-  for (const Instruction* array : arrays) {
-    operands.push_back(
-        WithShape(scope, Shape::Array(array->shape().type(), plan.sizes)));
-  }
-  return scope.Op(Opcode::kScatter, operands,
-                  {.attributes = plan.indexing.AsScatter(),
-                   .callees = {ChooseReducer(scope, arrays).computation}});
+  if (Product(plan.sizes) > scope.features().max_elements) return nullptr;
+  for (Instruction* array : arrays)
+    operands.push_back(Update(scope, array, plan.sizes));
+  Attributes attributes = plan.indexing.AsScatter();
+  // Of several indices, it may be untrue.
+  if (plan.indices->shape().element_count() ==
+          std::ssize(plan.indexing.indexed_dims) &&
+      scope.choices().Percent(30))
+    attributes.SetOpaque("unique_indices", "true");
+  return scope.Op(
+      Opcode::kScatter, operands,
+      {.attributes = attributes, .callees = {ChooseCombiner(scope, arrays)}});
 }
 
 constexpr Rule kIndexingRules[] = {{DynamicSlice, 3},

@@ -4,6 +4,7 @@
 
 #include "fuzz/generator/loop_counter.h"
 #include "fuzz/generator/operands.h"
+#include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
 
 // Every loop ends because of its counter, whatever the data are.
@@ -37,6 +38,27 @@ Instruction* Advance(Scope& scope, const LoopCounter& counter,
   return scope.Op(counter.update, {value, step});
 }
 
+// As a scan does: reads the row that the counter names, and writes one there or
+// beside it.
+Instruction* UpdateRow(Scope& scope, Instruction* array, Instruction* counter) {
+  Choices& choices = scope.choices();
+  const int64_t dim = choices.Below(array->shape().rank());
+  InstructionList operands(1 + array->shape().rank(),
+                           Splat(scope, counter->shape(), 0));
+  operands[0] = array;
+  operands[1 + dim] = counter;
+  Dims row = array->shape().dims();
+  row[dim] = 1;
+  Instruction* read = scope.Op(Opcode::kDynamicSlice, operands,
+                               {.attributes = {attr::kDynamicSliceSizes, row}});
+  if (choices.Percent(40))
+    operands[1 + dim] = scope.Op(
+        Opcode::kAdd,
+        {counter, Splat(scope, counter->shape(), choices.OneOf({1, -1}))});
+  operands.insert(operands.begin() + 1, ApplyElementwise(scope, read));
+  return scope.Op(Opcode::kDynamicUpdateSlice, operands);
+}
+
 // A loop over a tuple.
 class LoopMaker {
  public:
@@ -62,7 +84,13 @@ class LoopMaker {
   }
 
  private:
-  enum class Role : uint8_t { kCounter, kBound, kCarried, kInvariant };
+  enum class Role : uint8_t {
+    kCounter,
+    kSecondCounter,
+    kBound,
+    kCarried,
+    kInvariant
+  };
   struct Slot {
     Role role;
     Instruction* initial;
@@ -82,10 +110,14 @@ class LoopMaker {
     }
     slots_.push_back(
         {Role::kCounter, Number(scope_, counter_, counter_.start)});
+    if (choices_.Percent(12))
+      slots_.push_back({Role::kSecondCounter,
+                        Number(scope_, counter_, choices_.Between(-2, 5))});
     Instruction* carried = AnyArray(scope_);
     slots_.push_back({Role::kCarried, carried});
     if (choices_.Percent(60)) {
-      slots_.push_back({Role::kInvariant, WithShape(scope_, carried->shape())});
+      slots_.push_back(
+          {Role::kInvariant, Rearranged(scope_, carried->shape())});
     }
     while (slots_.size() < 6 && choices_.Percent(25)) {
       Instruction* value = AnyArray(scope_);
@@ -138,6 +170,12 @@ class LoopMaker {
     const int64_t counter = IndexOf(Role::kCounter);
     next[counter] = Advance(scope, counter_, elements[counter]);
 
+    if (const int64_t second = IndexOf(Role::kSecondCounter);
+        second < slots_.size()) {
+      LoopCounter other = counter_;
+      if (choices_.Percent(40)) other.step = choices_.Between(1, 3);
+      next[second] = Advance(scope, other, elements[second]);
+    }
     // Before anything else is on offer, this can only be invariant.
     const int64_t invariant = IndexOf(Role::kInvariant);
     if (invariant < slots_.size() && elements[invariant]->shape().is_array() &&
@@ -148,6 +186,10 @@ class LoopMaker {
       if (slots_[i].role == Role::kCarried || choices_.Percent(50))
         scope.Offer(elements[i]);
     }
+    Instruction* carried = elements[IndexOf(Role::kCarried)];
+    if (carried->shape().is_array() && carried->shape().rank() > 0 &&
+        carried->shape().element_count() > 0 && choices_.Percent(25))
+      scope.Offer(UpdateRow(scope, carried, elements[counter]));
     GrowCallee(scope);
     for (size_t i = 0; i < slots_.size(); ++i) {
       if (slots_[i].role != Role::kCarried) continue;
@@ -155,6 +197,13 @@ class LoopMaker {
       if (next[i] == elements[i] && next[i]->shape().is_array()) {
         next[i] = ApplyElementwise(scope, next[i]);
       }
+    }
+    // Two values that change places each need the other's buffer.
+    const int64_t a = IndexOf(Role::kCarried);
+    for (size_t b = a + 1; b < slots_.size(); ++b) {
+      if (slots_[b].role >= Role::kCarried &&
+          next[a]->shape().Compatible(next[b]->shape()) && choices_.Percent(15))
+        std::swap(next[a], next[b]);
     }
     return scope.Finish(scope.Op(Opcode::kTuple, next));
   }

@@ -2,24 +2,18 @@
 #include <utility>
 
 #include "fuzz/generator/operands.h"
+#include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
 
 namespace hlofuzz {
 namespace {
 
-// Some sizes with this product.
-Dims Factorize(Choices& choices, int64_t count) {
-  Dims dims;
-  for (int64_t cuts = choices.Below(3); cuts > 0 && count > 0; --cuts) {
-    Dims divisors;
-    for (int64_t n = 1; n <= count; ++n) {
-      if (count % n == 0) divisors.push_back(n);
-    }
-    dims.push_back(choices.OneOf(divisors));
-    count /= dims.back();
-  }
-  if (count != 1 || choices.Percent(50)) dims.push_back(count);
-  return dims;
+// An array that may well have been moved already.
+Instruction* Moved(Scope& scope, int64_t min_rank) {
+  Instruction* value = AnyArray(scope, kArrayKinds, min_rank);
+  return HasTrait(value->opcode(), kMovesData) || !scope.choices().Percent(50)
+             ? value
+             : Rearranged(scope, value->shape());
 }
 
 Instruction* Source(Scope& scope) {
@@ -42,12 +36,16 @@ Instruction* Broadcast(Scope& scope) {
   Choices& choices = scope.choices();
   Instruction* value = AnyArray(scope);
   const int64_t rank = value->shape().rank();
-  if (rank > 4) return nullptr;
-  Dims sizes = scope.features().Sizes(choices, rank + choices.Between(1, 2));
+  if (rank >=
+      (scope.features().scale == Scale::kManyDims ? kMaxGeneratedRank - 1 : 5))
+    return nullptr;
+  const int64_t added = choices.Percent(10) ? 0 : choices.Between(1, 2);
+  Dims sizes = scope.features().Sizes(choices, rank + added);
   Dims dims = choices.Permutation(static_cast<int64_t>(sizes.size()));
   dims.resize(rank);
-  if (!choices.Percent(15)) std::ranges::sort(dims);
+  if (added > 0 && !choices.Percent(15)) std::ranges::sort(dims);
   for (int64_t i = 0; i < rank; ++i) sizes[dims[i]] = value->shape().dim(i);
+  if (Product(sizes) > scope.features().max_elements) return nullptr;
   return scope.Op(Opcode::kBroadcast, {value},
                   {.attributes = {attr::kDimensions, dims},
                    .shape = Shape::Array(value->shape().type(), sizes)});
@@ -55,7 +53,7 @@ Instruction* Broadcast(Scope& scope) {
 
 Instruction* Reshape(Scope& scope) {
   Instruction* value = AnyArray(scope);
-  const Dims sizes = Factorize(scope.choices(), value->shape().element_count());
+  const Dims sizes = Regrouped(scope.choices(), value->shape().dims());
   return scope.Op(Opcode::kReshape, {value},
                   {.shape = Shape::Array(value->shape().type(), sizes)});
 }
@@ -72,7 +70,7 @@ Instruction* Bitcast(Scope& scope) {
       BitWidth(type) != BitWidth(value->shape().type())) {
     type = value->shape().type();
   }
-  const Dims sizes = Factorize(scope.choices(), value->shape().element_count());
+  const Dims sizes = Regrouped(scope.choices(), value->shape().dims());
   return scope.Op(Opcode::kBitcast, {value},
                   {.shape = Shape::Array(type, sizes)});
 }
@@ -95,7 +93,7 @@ Instruction* BitcastConvert(Scope& scope) {
 }
 
 Instruction* Transpose(Scope& scope) {
-  Instruction* value = AnyArray(scope, kArrayKinds, 2);
+  Instruction* value = Moved(scope, 2);
   return scope.Op(
       Opcode::kTranspose, {value},
       {.attributes = {attr::kDimensions,
@@ -111,16 +109,19 @@ Instruction* Reverse(Scope& scope) {
 
 Instruction* Slice(Scope& scope) {
   Choices& choices = scope.choices();
-  Instruction* value = AnyArray(scope, kArrayKinds, 1);
+  Instruction* value = Moved(scope, 1);
   SliceDims slice;
   for (const int64_t size : value->shape().dims()) {
     if (size == 0 || !choices.Percent(70)) {
       slice.push_back({0, size});
       continue;
     }
-    const int64_t start = choices.Below(size);
-    slice.push_back(
-        {start, choices.Between(start + 1, size), choices.OneOf({1, 1, 2, 3})});
+    const int64_t start = choices.Percent(20) ? 0 : choices.Below(size);
+    const int64_t limit = choices.Percent(3) ? start
+                          : choices.Percent(20)
+                              ? size
+                              : choices.Between(start + 1, size);
+    slice.push_back({start, limit, choices.OneOf({1, 1, 1, 2, 3})});
   }
   return scope.Op(Opcode::kSlice, {value},
                   {.attributes = {attr::kSlice, slice}});
@@ -134,7 +135,7 @@ Instruction* Concatenate(Scope& scope) {
   for (int64_t more = choices.OneOf({1, 1, 1, 2, 0}); more > 0; --more) {
     Dims sizes = first.dims();
     if (choices.Percent(40)) sizes[along] = choices.Below(4);
-    parts.push_back(WithShape(scope, Shape::Array(first.type(), sizes)));
+    parts.push_back(Rearranged(scope, Shape::Array(first.type(), sizes)));
   }
   return scope.Op(Opcode::kConcatenate, choices.Shuffled(parts),
                   {.attributes = {attr::kDimensions, {along}}});
@@ -143,20 +144,12 @@ Instruction* Concatenate(Scope& scope) {
 Instruction* Pad(Scope& scope) {
   Choices& choices = scope.choices();
   Instruction* value = AnyArray(scope, kArrayKinds, 1);
-  Padding padding;
-  for (const int64_t size : value->shape().dims()) {
-    PadDim& dim = padding.emplace_back();
-    if (!choices.Percent(70)) continue;
-    dim = {choices.Between(-1, 2), choices.Between(-1, 2),
-           choices.OneOf({0, 0, 1, 2})};
-    if (size + std::min<int64_t>(dim.low, 0) + std::min<int64_t>(dim.high, 0) <
-        0)
-      dim = {};
-  }
+  const Padding padding = ChoosePadding(choices, value->shape());
   return scope.Op(
       Opcode::kPad,
-      {value, value->Is(Opcode::kPad) && choices.Percent(70)
-                  ? value->operand(1)
+      {value, value->Is(Opcode::kPad) && choices.Percent(70) ? value->operand(1)
+              : choices.Percent(40)
+                  ? NotableConstant(scope, Shape::Scalar(value->shape().type()))
                   : WithShape(scope, Shape::Scalar(value->shape().type()))},
       {.attributes = {attr::kPadding, padding}});
 }
@@ -188,7 +181,7 @@ Instruction* Rejoin(Scope& scope) {
 
 constexpr Rule kMovementRules[] = {
     {Rejoin, 1, 3},     {Reshape, 3},     {Broadcast, 3}, {Transpose, 3},
-    {Slice, 3},         {Concatenate, 2}, {Pad, 2},       {Reverse, 1},
+    {Slice, 5},         {Concatenate, 3}, {Pad, 4},       {Reverse, 2},
     {Iota, 1},          {Source, 1},      {Copy, 1},      {Bitcast, 2},
     {BitcastConvert, 1}};
 

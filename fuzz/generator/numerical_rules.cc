@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "fuzz/generator/operands.h"
+#include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
 
 namespace hlofuzz {
@@ -23,10 +24,21 @@ ElementType WideType(Scope& scope, TypeKinds kinds) {
   return ComplexType(RealType(type)).has_value() ? type : ElementType::kF32;
 }
 
+// For the other operand of a product.
+ElementType PartnerType(Scope& scope, ElementType type) {
+  const bool differs =
+      scope.features().mixed_types && scope.choices().Percent(50);
+  return differs && BitWidth(type) >= 16 && IsFloat(type)
+             ? scope.choices().OneOf({ElementType::kBF16, ElementType::kF32})
+         : differs && IsInteger(type)
+             ? AnyType(scope.choices(), InfoOf(type).kind)
+             : type;
+}
+
 Instruction* Dot(Scope& scope) {
   Choices& choices = scope.choices();
   Instruction* lhs = AnyArray(scope, kNumberKinds, 1);
-  if (choices.Percent(40)) lhs = Rearranged(scope, lhs->shape());
+  if (choices.Percent(75)) lhs = Rearranged(scope, lhs->shape());
   const Shape& shape = lhs->shape();
   Dims paired = choices.Permutation(shape.rank());
   paired.resize(choices.Percent(5) ? 0 : choices.Between(1, shape.rank()));
@@ -36,7 +48,9 @@ Instruction* Dot(Scope& scope) {
       Concat(Pick(shape.dims(), paired),
              scope.features().Sizes(choices, choices.OneOf({1, 1, 0, 2})));
   const Dims places = choices.Permutation(static_cast<int64_t>(sizes.size()));
-  Instruction* rhs = Rearranged(scope, Placed(shape.type(), sizes, places));
+  if (Product(sizes) > scope.features().max_elements) return nullptr;
+  Instruction* rhs = Rearranged(
+      scope, Placed(PartnerType(scope, shape.type()), sizes, places));
 
   const auto end = static_cast<int64_t>(paired.size());
   Builder::Options options;
@@ -50,14 +64,14 @@ Instruction* Dot(Scope& scope) {
         .Set(attr::kLhsBatchDims, Dims(paired.begin(), paired.begin() + batch))
         .Set(attr::kRhsBatchDims, Dims(places.begin(), places.begin() + batch));
   }
-  if (BitWidth(shape.type()) < 32 && choices.Percent(40)) {
-    const Dims kept =
-        Concat(DimSpan(paired).first(batch), OtherDims(shape.rank(), paired));
-    const Dims free =
-        OtherDims(rhs->shape().rank(), DimSpan(places).first(end));
-    options.shape = Shape::Array(
-        IsFloat(shape.type()) ? ElementType::kF32 : ElementType::kS32,
-        Concat(Pick(shape.dims(), kept), Pick(rhs->shape().dims(), free)));
+  const std::optional<Shape> product =
+      Builder::ShapeOf(Opcode::kDot, {lhs, rhs}, options);
+  if (!product.has_value() ||
+      product->element_count() > scope.features().max_elements)
+    return nullptr;
+  if (BitWidth(product->type()) < 32 && choices.Percent(40)) {
+    options.shape = product->WithType(
+        IsFloat(shape.type()) ? ElementType::kF32 : ElementType::kS32);
   }
   return scope.Op(Opcode::kDot, {lhs, rhs}, options);
 }
@@ -66,11 +80,18 @@ Instruction* Convolution(Scope& scope) {
   Choices& choices = scope.choices();
   const int64_t groups = choices.OneOf({1, 1, 2, 3});
   const bool by_batch = choices.Percent(35);
-  const int64_t features = choices.Percent(2) ? 0 : choices.Between(1, 2);
+  const bool is_large = scope.features().scale == Scale::kLarge;
+  const int64_t most_features = is_large ? 12 : 2;
+  const int64_t features =
+      choices.Percent(2) ? 0 : choices.Between(1, most_features);
   Dims input = {choices.Between(1, 2), features};
   input[by_batch ? 0 : 1] *= groups;
-  Dims kernel = {groups * choices.Between(1, 2), features};
-  Window window(choices.OneOf({1, 1, 2, 0}));
+  Dims kernel = {groups * choices.Between(1, most_features), features};
+  Window window(scope.features().scale == Scale::kManyDims
+                    ? 3
+                    : choices.OneOf({1, 1, 2, is_large ? 2 : 0}));
+  // Most programs have no more than a stride and padding.
+  const bool is_plain = choices.Percent(30);
   for (WindowDim& dim : window) {
     dim = {.size = choices.Between(1, 3),
            .stride = choices.OneOf({1, 1, 2}),
@@ -79,7 +100,13 @@ Instruction* Convolution(Scope& scope) {
            .base_dilation = choices.OneOf({1, 1, 1, 2}),
            .window_dilation = choices.OneOf({1, 1, 1, 2}),
            .reversed = choices.Percent(20)};
-    input.push_back(choices.Between(3, window.size() == 1 ? 12 : 5));
+    if (is_plain)
+      dim = {.size = dim.size,
+             .stride = choices.OneOf({1, 1, 1, 2}),
+             .pad_low = choices.Below(dim.size),
+             .pad_high = choices.Below(dim.size)};
+    const int64_t longest = (window.size() == 1 ? 12 : 5) * (is_large ? 5 : 1);
+    input.push_back(choices.Between(is_plain ? dim.size : 3, longest));
     kernel.push_back(dim.size);
   }
   const auto rank = static_cast<int64_t>(input.size());
@@ -96,11 +123,20 @@ Instruction* Convolution(Scope& scope) {
   // A long sum of narrow floats has a range too wide to show an error.
   if (IsFloat(type) && BitWidth(type) < 32 && choices.Percent(60))
     type = ElementType::kF32;
+  const Shape image = Placed(type, input, labels.input);
+  // A program may pad by hand.
+  const InstructionList operands = {
+      !window.empty() && choices.Percent(15)
+          ? Padded(scope, image, labels.input[2])
+          : Rearranged(scope, image),
+      Rearranged(scope,
+                 Placed(PartnerType(scope, type), kernel, labels.kernel))};
+  if (!Builder::ShapeOf(Opcode::kConvolution, operands,
+                        {.attributes = attributes})
+           .has_value())
+    return nullptr;
   Instruction* layer =
-      scope.Op(Opcode::kConvolution,
-               {Rearranged(scope, Placed(type, input, labels.input)),
-                Rearranged(scope, Placed(type, kernel, labels.kernel))},
-               {.attributes = attributes});
+      scope.Op(Opcode::kConvolution, operands, {.attributes = attributes});
   if (choices.Percent(30)) layer = ApplyElementwise(scope, layer);
   return choices.Percent(30) ? ApplyPooling(scope, layer) : layer;
 }
@@ -142,7 +178,8 @@ Instruction* BatchNorm(Scope& scope) {
 // are well conditioned and positive definite.
 Instruction* TameMatrices(Scope& scope) {
   Choices& choices = scope.choices();
-  const int64_t size = choices.Between(1, 4);
+  const int64_t size =
+      choices.Between(1, scope.features().scale == Scale::kSmall ? 4 : 9);
   const Dims batch(choices.Below(2), 2);
   const Shape shape =
       Shape::Array(WideType(scope, kInexactKinds), Concat(batch, {size, size}));
@@ -220,7 +257,7 @@ Instruction* RandomBits(Scope& scope) {
            Shape::Tuple({state->shape(), RandomShape(scope, kUnsignedKind)})});
 }
 
-constexpr Rule kNumericalRules[] = {{Dot, 6},          {Convolution, 7},
+constexpr Rule kNumericalRules[] = {{Dot, 9},          {Convolution, 9},
                                     {BatchNorm, 4, 4}, {TriangularSolve, 1, 6},
                                     {Cholesky, 1, 6},  {Fft, 1},
                                     {RandomBits, 1}};

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "fuzz/generator/rearranged.h"
+
 namespace hlofuzz {
 namespace {
 
@@ -52,22 +54,26 @@ Instruction* TupleOf(Scope& scope, const Shape& shape,
 Shape RandomShape(Scope& scope, TypeKinds kinds, int64_t min_rank) {
   Choices& choices = scope.choices();
   const ElementType type = scope.features().Type(choices, kinds);
-  const int64_t rank =
-      std::max<int64_t>(min_rank, choices.OneOf({0, 1, 1, 2, 2, 2, 3, 4}));
-  return Shape::Array(type, scope.features().Sizes(choices, rank));
+  return Shape::Array(type, scope.features().FreshSizes(choices, min_rank));
 }
 
 Instruction* Fresh(Scope& scope, const Shape& shape) {
   Choices& choices = scope.choices();
   const Features& features = scope.features();
-  if (scope.depth() == 0 && !choices.Percent(shape.is_scalar() ? 50 : 15)) {
+  // A large constant is pages of text.
+  const bool is_large = shape.element_count() > 1024;
+  const int as_constant = is_large             ? 3
+                          : features.constants ? 85
+                          : shape.is_scalar()  ? 50
+                                               : 15;
+  if (scope.depth() == 0 && !choices.Percent(as_constant)) {
     const Shape declared =
         features.layouts && choices.Percent(30)
             ? shape.WithLayout(choices.Permutation(shape.rank()))
             : RowMajor(shape);
     return scope.Parameter(declared, features.Values(choices, declared));
   }
-  if (choices.Percent(30)) {
+  if (choices.Percent(is_large ? 90 : 30)) {
     return BroadcastScalar(
         scope,
         scope.Constant(features.Values(choices, Shape::Scalar(shape.type()))),
@@ -137,72 +143,35 @@ Instruction* NotableConstant(Scope& scope, const Shape& shape) {
   Choices& choices = scope.choices();
   const ElementType type = shape.type();
   Literal value = Literal::Integer(
-      type, choices.OneOf({0, 0, 0, 1, 1, -1, -1, 2, 2, 3, 4}));
+      type, choices.OneOf({0, 0, 0, 0, 1, 1, 1, -1, -1, 2, 2, 3, 4, -2}));
   if (IsInteger(type) && choices.Percent(25)) {
     value = Literal::Integer(
         type, choices.Percent(50) ? LowestInteger(type) : HighestInteger(type));
   } else if (IsFloat(type) && choices.Percent(25)) {
     const double end = FormatOf(type).has_infinity ? HUGE_VAL : 1;
-    value = Literal::Float(type, choices.OneOf({0.5, -0.0, 0.1, end, -end}));
+    value = Literal::Float(
+        type, choices.OneOf({0.5, -0.5, -0.0, 0.1, end, -end, std::nan("")}));
   }
-  if (choices.Percent(25))
+  if (shape.element_count() <= 1024 && choices.Percent(25))
     return scope.Constant(Literal(value.Splat(RowMajor(shape))));
   return BroadcastScalar(scope, scope.Constant(value), shape);
 }
 
-Instruction* Rearranged(Scope& scope, const Shape& shape) {
-  Choices& choices = scope.choices();
-  if (shape.is_scalar() || !choices.Percent(40)) return WithShape(scope, shape);
-  const auto source = [&](DimSpan sizes) {
-    return WithShape(scope, Shape::Array(shape.type(), sizes));
-  };
-  Dims sizes = shape.dims();
-  switch (choices.Below(5)) {
-    case 0: {
-      const Dims order = choices.Permutation(shape.rank());
-      return scope.Op(Opcode::kTranspose,
-                      {source(Pick(sizes, InversePermutation(order)))},
-                      {.attributes = {attr::kDimensions, order}});
-    }
-    case 1:
-      return scope.Op(
-          Opcode::kReverse, {source(sizes)},
-          {.attributes = {attr::kDimensions,
-                          choices.Subset(Sequence(shape.rank()), 40)}});
-    case 2: return NotableConstant(scope, shape);
-    case 3: {
-      const int64_t dim = choices.Below(shape.rank());
-      Dims rest = sizes;
-      rest[dim] -= sizes[dim] = choices.Between(0, sizes[dim]);
-      return scope.Op(Opcode::kConcatenate, {source(sizes), source(rest)},
-                      {.attributes = {attr::kDimensions, {dim}}});
-    }
-    default: {
-      Padding padding(shape.rank());
-      const int64_t dim = std::ranges::max_element(sizes) - sizes.begin();
-      const int64_t interior = choices.Below(2);
-      const int64_t count = choices.Between(
-          1, std::max<int64_t>((sizes[dim] + interior) / (interior + 1), 1));
-      const int64_t spare = sizes[dim] - count - (count - 1) * interior;
-      const int64_t low = choices.Between(-1, std::max<int64_t>(spare, 0));
-      padding[dim] = {low, spare - low, interior};
-      sizes[dim] = count;
-      return scope.Op(
-          Opcode::kPad,
-          {source(sizes), NotableConstant(scope, Shape::Scalar(shape.type()))},
-          {.attributes = {attr::kPadding, padding}});
-    }
-  }
-}
-
 Instruction* Indices(Scope& scope, const Shape& shape, int64_t last) {
   Choices& choices = scope.choices();
-  if (choices.Percent(30)) return WithShape(scope, shape);
+  if (choices.Percent(30)) return Rearranged(scope, shape);
   Choices data = choices.Fork();
+  const int astray = data.OneOf({0, 10, 10, 50});
   Literal indices(shape);
   for (int64_t i = 0; i < indices.size(); ++i) {
-    indices.Set(i, data.Percent(10) ? data.Between(-2, last + 2)
-                                    : data.Between(0, last));
+    if (!data.Percent(astray)) {
+      indices.Set(i, data.Between(0, last));
+    } else {
+      indices.Set(
+          i, data.Percent(35)
+                 ? SpecialInteger(data, shape.type())
+                 : data.OneOf<int64_t>({-1, -2, last, last + 1, last + 2}));
+    }
   }
   return scope.depth() == 0 && choices.Percent(50)
              ? scope.Parameter(shape, indices)

@@ -31,9 +31,6 @@ Instruction* Splat(Scope& scope, const Shape& shape, int64_t number);
 // The same with 0, 1, -1, a power of two, an end of the type, or the like.
 Instruction* NotableConstant(Scope& scope, const Shape& shape);
 
-// Some array of this shape, which is often made by moving others.
-Instruction* Rearranged(Scope& scope, const Shape& shape);
-
 // Integers that are mostly within [0, last].
 Instruction* Indices(Scope& scope, const Shape& shape, int64_t last);
 

@@ -1,81 +1,115 @@
 #include <algorithm>
 
 #include "fuzz/generator/operands.h"
+#include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
 #include "fuzz/generator/scalar_functions.h"
+#include "passes/inserter.h"
 
 namespace hlofuzz {
 namespace {
 
 constexpr TypeKinds kOrderedKinds = kBitKinds | kFloatKind;
 
+// `along` gives the attributes, for arrays of a shape.
 Instruction* Reduction(Scope& scope, Opcode opcode, InstructionList arrays,
-                       const Attributes& attributes) {
-  const Reducer reducer = ChooseReducer(scope, arrays);
-  // A program may pad by hand, with the identity.
-  if (arrays.size() == 1 && scope.choices().Percent(12)) {
-    Padding padding(arrays[0]->shape().rank());
-    const int64_t dim = scope.choices().Below(padding.size());
-    const int64_t least = arrays[0]->shape().dim(dim) > 1 ? -1 : 0;
-    padding[dim] = {scope.choices().Between(least, 2),
-                    scope.choices().Between(least, 2),
-                    scope.choices().Below(2)};
-    arrays[0] = scope.Op(Opcode::kPad,
-                         {arrays[0], scope.Constant(reducer.identities[0])},
-                         {.attributes = {attr::kPadding, padding}});
-  }
+                       absl::FunctionRef<Attributes(const Shape&)> along) {
+  Choices& choices = scope.choices();
+  const auto is_odd = [&] {
+    return scope.features().odd_reducers && choices.Percent(40);
+  };
+  Reducer reducer = ChooseReducer(scope, arrays);
+  if (is_odd()) reducer.computation = ChooseCombiner(scope, arrays);
+  InstructionList initial;
   for (const Literal& identity : reducer.identities) {
-    arrays.push_back(scope.Constant(identity));
+    initial.push_back(is_odd() ? NotableConstant(scope, identity.shape())
+                               : scope.Constant(identity));
   }
+  // A program may pad by hand, with the identity.
+  if (arrays.size() == 1 &&
+      choices.Percent(opcode == Opcode::kReduce ? 12 : 30)) {
+    Instruction* fill = choices.Percent(15)
+                            ? NotableConstant(scope, initial[0]->shape())
+                            : initial[0];
+    arrays[0] =
+        scope.Op(Opcode::kPad, {arrays[0], fill},
+                 {.attributes = {attr::kPadding,
+                                 ChoosePadding(choices, arrays[0]->shape())}});
+  }
+  const Attributes attributes = along(arrays[0]->shape());
+  arrays.insert(arrays.end(), initial.begin(), initial.end());
   return scope.Op(opcode, arrays,
                   {.attributes = attributes, .callees = {reducer.computation}});
 }
 
 Instruction* Reduce(Scope& scope) {
   InstructionList arrays = ArraysOfOneSize(scope, 1);
-  if (scope.choices().Percent(40))
+  if (scope.choices().Percent(75))
     arrays[0] = Rearranged(scope, arrays[0]->shape());
   const int64_t rank = arrays[0]->shape().rank();
   Dims dims = scope.choices().Permutation(rank);
   dims.resize(scope.choices().Percent(5) ? 0
                                          : scope.choices().Between(1, rank));
+  const auto along = [&](const Shape&) {
+    return Attributes(attr::kDimensions, dims);
+  };
   // Statistics come in pairs.
-  if (scope.choices().Percent(35)) {
+  if (scope.choices().Percent(35))
     scope.Offer(Reduction(scope, Opcode::kReduce,
-                          {WithShape(scope, arrays[0]->shape())},
-                          {attr::kDimensions, dims}));
-  }
-  return Reduction(scope, Opcode::kReduce, arrays, {attr::kDimensions, dims});
+                          {WithShape(scope, arrays[0]->shape())}, along));
+  return Reduction(scope, Opcode::kReduce, arrays, along);
 }
 
-Window ChooseWindow(Choices& choices, const Shape& array, bool dilated) {
-  Window window(array.rank());
-  for (int64_t i = 0; i < array.rank(); ++i) {
-    if (!choices.Percent(65)) continue;
-    WindowDim& dim = window[i];
-    dim.size = choices.Between(1, std::clamp<int64_t>(array.dim(i), 1, 3));
-    dim.stride = choices.OneOf({1, 1, 2, 3});
+// Without `exotic`, there is no dilation, and each place covers an element.
+WindowDim ChooseWindowDim(Choices& choices, int64_t length, bool exotic) {
+  // The whole dimension, or each start of it, as for a cumulative sum.
+  if (length > 0 && choices.Percent(12))
+    return {.size = length, .pad_low = choices.Percent(50) ? length - 1 : 0};
+  WindowDim dim = {
+      .size = choices.Between(
+          1, std::clamp<int64_t>(length, 1, choices.Percent(10) ? 40 : 3))};
+  dim.stride = choices.OneOf<int64_t>({1, 1, 2, 3, dim.size});
+  if (choices.Percent(60)) {
     dim.pad_low = choices.Below(dim.size);
     dim.pad_high = choices.Below(dim.size);
-    if (dilated && choices.Percent(25)) dim.base_dilation = 2;
-    if (dilated && choices.Percent(25)) dim.window_dilation = 2;
+  }
+  if (!exotic) return dim;
+  if (choices.Percent(20)) {
+    dim.pad_low = choices.Between(-std::min<int64_t>(length / 2, 2), 3);
+    dim.pad_high = choices.Between(-std::min<int64_t>(length / 2, 2), 3);
+  }
+  if (choices.Percent(20)) dim.base_dilation = choices.OneOf({2, 2, 3});
+  if (choices.Percent(20)) dim.window_dilation = choices.OneOf({2, 2, 3});
+  return dim;
+}
+
+Window ChooseWindow(Choices& choices, const Shape& array, bool exotic) {
+  Window window;
+  for (const int64_t length : array.dims()) {
+    window.push_back(choices.Percent(array.rank() > 4 ? 30 : 65)
+                         ? ChooseWindowDim(choices, length, exotic)
+                         : WindowDim());
   }
   return window;
 }
 
-Instruction* ReduceWindow(Scope& scope) {
-  const InstructionList arrays = ArraysOfOneSize(scope, 1);
+Instruction* Pooling(Scope& scope, const InstructionList& arrays) {
   return Reduction(
-      scope, Opcode::kReduceWindow, arrays,
-      {attr::kWindow,
-       ChooseWindow(scope.choices(), arrays[0]->shape(), /*dilated=*/true)});
+      scope, Opcode::kReduceWindow, arrays, [&](const Shape& array) {
+        return Attributes(attr::kWindow, ChooseWindow(scope.choices(), array,
+                                                      /*exotic=*/true));
+      });
+}
+
+Instruction* ReduceWindow(Scope& scope) {
+  return Pooling(scope, ArraysOfOneSize(scope, 1));
 }
 
 Instruction* SelectAndScatter(Scope& scope) {
   Instruction* array = AnyArray(scope, kOrderedKinds, 1);
   const Shape& shape = array->shape();
   if (shape.element_count() == 0) return nullptr;
-  const Window window = ChooseWindow(scope.choices(), shape, /*dilated=*/false);
+  const Window window = ChooseWindow(scope.choices(), shape, /*exotic=*/false);
   Dims places;
   for (int64_t i = 0; i < shape.rank(); ++i) {
     const WindowDim& dim = window[i];
@@ -95,16 +129,36 @@ Instruction* SelectAndScatter(Scope& scope) {
 
 Instruction* Sort(Scope& scope) {
   Choices& choices = scope.choices();
-  const InstructionList arrays = ArraysOfOneSize(scope, 1, kOrderedKinds);
-  Attributes attributes(attr::kDimensions,
-                        {choices.Below(arrays[0]->shape().rank())});
+  InstructionList arrays = ArraysOfOneSize(scope, 1, kOrderedKinds);
+  const int64_t dim = choices.Below(arrays[0]->shape().rank());
+  // The places that the elements came from.
+  if (choices.Percent(25))
+    arrays.push_back(scope.Op(
+        Opcode::kIota, {},
+        {.attributes = {attr::kIotaDimension, dim},
+         .shape = Shape::Array(ElementType::kS32, arrays[0]->shape().dims())}));
+  Attributes attributes(attr::kDimensions, {dim});
   // In one array, ties cannot be told apart.
   if (arrays.size() > 1 || choices.Percent(50))
     attributes.Set(attr::kIsStable, true);
   const Direction direction = choices.OneOf({Direction::kLt, Direction::kGt});
-  return scope.Op(Opcode::kSort, arrays,
-                  {.attributes = attributes,
-                   .callees = {Comparator(scope, arrays, direction)}});
+  Instruction* sorted =
+      scope.Op(Opcode::kSort, arrays,
+               {.attributes = attributes,
+                .callees = {Comparator(scope, arrays, direction)}});
+  const int64_t length = arrays[0]->shape().dim(dim);
+  if (length == 0 || !choices.Percent(30)) return sorted;
+  // Only the first few are wanted.
+  SliceDims slice = WholeSlice(arrays[0]->shape().dims());
+  slice[dim].limit = choices.Between(1, std::min<int64_t>(length, 4));
+  Instruction* first = nullptr;
+  for (int64_t i = 0; i < arrays.size(); ++i) {
+    if (first != nullptr) scope.Offer(first);
+    first = scope.Op(Opcode::kSlice,
+                     {arrays.size() > 1 ? scope.Element(sorted, i) : sorted},
+                     {.attributes = {attr::kSlice, slice}});
+  }
+  return first;
 }
 
 Instruction* TopK(Scope& scope) {
@@ -116,8 +170,8 @@ Instruction* TopK(Scope& scope) {
   return scope.Op(Opcode::kTopK, {array}, {.attributes = attributes});
 }
 
-constexpr Rule kReductionRules[] = {{Reduce, 8, 3},
-                                    {ReduceWindow, 3, 3},
+constexpr Rule kReductionRules[] = {{Reduce, 13, 3},
+                                    {ReduceWindow, 5, 3},
                                     {SelectAndScatter, 1, 8},
                                     {Sort, 2, 3},
                                     {TopK, 1}};
@@ -127,9 +181,7 @@ constexpr Rule kReductionRules[] = {{Reduce, 8, 3},
 absl::Span<const Rule> ReductionRules() { return kReductionRules; }
 
 Instruction* ApplyPooling(Scope& scope, Instruction* value) {
-  return Reduction(scope, Opcode::kReduceWindow, {value},
-                   {attr::kWindow, ChooseWindow(scope.choices(), value->shape(),
-                                                /*dilated=*/true)});
+  return Pooling(scope, {value});
 }
 
 }  // namespace hlofuzz

@@ -25,6 +25,11 @@ constexpr std::pair<Families, absl::Span<const Rule> (*)()> kFamilies[] = {
 
 const Rule& ChooseRule(Scope& scope, Families families, int64_t room) {
   if (scope.depth() >= kMaxDepth) families &= ~(kCallFamily | kLoopFamily);
+  // These have a rule for any room.
+  if ((families & (kMovementFamily | kIndexingFamily | kNumericalFamily |
+                   kTupleFamily)) == 0 &&
+      (room < 4 || (families & (kReductionFamily | kAlgebraFamily)) == 0))
+    families |= kElementwiseFamily;
   absl::InlinedVector<const Rule*, 64> rules;
   int64_t total = 0;
   for (const auto& [family, rules_of] : kFamilies) {
@@ -40,8 +45,9 @@ const Rule& ChooseRule(Scope& scope, Families families, int64_t room) {
       rules, [&](const Rule* rule) { return (rest -= rule->weight) < 0; });
 }
 
-// Most rewrites look at a producer and its consumer. So an op that only moves
-// data, or that reduces, often gets a user at once: its like, or another such.
+// Most rewrites look at a producer and its consumer. So an op often gets a user
+// at once, most of all one that moves data or reduces: its like, or another
+// that rearranges or combines elements.
 Instruction* ApplyRules(Scope& scope, int64_t room) {
   constexpr Families kPaired =
       kMovementFamily | kIndexingFamily | kReductionFamily | kNumericalFamily;
@@ -49,15 +55,18 @@ Instruction* ApplyRules(Scope& scope, int64_t room) {
   const Rule& rule = ChooseRule(scope, scope.families(), room);
   Instruction* value = rule.apply(scope);
   if (value == nullptr || !value->shape().is_array() ||
-      (scope.families() & kPaired) == 0 ||
-      !(HasTrait(value->opcode(), kMovesData) || value->Is(Opcode::kReduce)) ||
-      scope.state().too_costly || !choices.Percent(50)) {
+      !value->uses().empty() || scope.state().too_costly)
     return value;
-  }
+  const bool rearranges =
+      HasTrait(value->opcode(), kMovesData) || value->Is(Opcode::kReduce);
+  if (!choices.Percent(rearranges ? 50 : 15)) return value;
   scope.Suggest(value);
+  const Families families =
+      scope.families() &
+      (choices.Percent(25) ? kElementwiseFamily | kAlgebraFamily : kPaired);
   Instruction* user =
-      (choices.Percent(30) ? rule
-                           : ChooseRule(scope, scope.families() & kPaired, 8))
+      (rearranges && choices.Percent(30) ? rule
+                                         : ChooseRule(scope, families, 8))
           .apply(scope);
   scope.Suggest(nullptr);
   return user;
@@ -68,11 +77,13 @@ void Pin(Scope& scope, Instruction* value) {
   if (!scope.features().effects || (scope.families() & kTupleFamily) == 0)
     return;
   if (scope.choices().Percent(15)) AddSideEffect(scope, value);
-  if (!scope.choices().Percent(15)) return;
+  if (value->Is(Opcode::kParameter)) return;
+  if (!value->Is(Opcode::kCustomCall) && scope.choices().Percent(10))
+    value->mutable_attributes().SetOpaque("sharding", "{replicated}");
+  if (!scope.choices().Percent(20)) return;
   Instruction* earlier =
       scope.Find([&](const Instruction& op) { return op.id() < value->id(); });
-  if (earlier != nullptr && !value->Is(Opcode::kParameter))
-    value->AddControlPredecessor(earlier);
+  if (earlier != nullptr) value->AddControlPredecessor(earlier);
 }
 
 bool IsUniform(const Literal& array) {
@@ -94,12 +105,23 @@ bool IsMostlyNotFinite(const Literal& array) {
 
 // A wrong operand would be unlikely to show in such a value.
 bool HidesOperands(const Instruction& instruction, const Literal& value) {
+  // That a NaN gets through a reduction is worth a test.
   return value.shape().is_array() &&
-         (IsMostlyNotFinite(value) ||
+         ((IsMostlyNotFinite(value) && !instruction.Is(Opcode::kReduce)) ||
           (!HasTrait(instruction.opcode(), kMovesData) && IsUniform(value)));
 }
 
 }  // namespace
+
+bool IsShunned(const Scope& scope, int64_t mark) {
+  return std::ranges::any_of(
+      scope.state().shunned, [&](const Trigger* trigger) {
+        return std::ranges::any_of(
+            scope.AddedSince(mark), [&](const Instruction* op) {
+              return !op->is_removed() && trigger->HoldsAt(*op);
+            });
+      });
+}
 
 void Grow(Scope& scope, int64_t count) {
   GeneratorState& state = scope.state();
@@ -112,7 +134,7 @@ void Grow(Scope& scope, int64_t count) {
     const int64_t room = state.room;
     state.too_costly = false;
     Instruction* value = ApplyRules(scope, room - goal);
-    if (value == nullptr || state.too_costly ||
+    if (value == nullptr || state.too_costly || IsShunned(scope, mark) ||
         (HidesOperands(*value, scope.ValueOf(value)) &&
          !scope.choices().Percent(10))) {
       scope.Retract(mark);

@@ -37,6 +37,12 @@ void Grow(Scope& scope, int64_t count);
 // The same for a callee, with a share of the room that is left.
 void GrowCallee(Scope& scope);
 
+// Whether what was added since `mark` would set off a bug that the case shuns.
+bool IsShunned(const Scope& scope, int64_t mark);
+
+// Some elementwise op that could stand in the place of that one.
+Opcode SiblingOf(Scope& scope, Opcode opcode, ElementType type);
+
 // Gives `value` to a custom-call that has a side effect.
 void AddSideEffect(Scope& scope, Instruction* value);
 

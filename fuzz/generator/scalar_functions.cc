@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fuzz/generator/operands.h"
+#include "fuzz/generator/rearranged.h"
 
 namespace hlofuzz {
 namespace {
@@ -93,6 +94,25 @@ Reducer NewReducer(Scope& outer, InstructionSpan arrays) {
   return reducer;
 }
 
+// Its order matters.
+Computation* OneSided(Scope& outer, InstructionSpan arrays) {
+  Scope scope(outer, "combiner");
+  const size_t count = arrays.size();
+  InstructionList parameters;
+  for (size_t i = 0; i < 2 * count; ++i)
+    parameters.push_back(ScalarParameter(scope, arrays[i % count]));
+  InstructionList results;
+  for (size_t i = 0; i < count; ++i) {
+    InstructionList pair = {parameters[i], parameters[count + i]};
+    if (outer.choices().Percent(15)) std::swap(pair[0], pair[1]);
+    const bool subtracts = pair[0]->shape().type() != ElementType::kPred &&
+                           outer.choices().Percent(30);
+    results.push_back(subtracts ? scope.Op(Opcode::kSubtract, pair) : pair[1]);
+  }
+  return scope.Finish(count == 1 ? results[0]
+                                 : scope.Op(Opcode::kTuple, results));
+}
+
 }  // namespace
 
 InstructionList ArraysOfOneSize(Scope& scope, int64_t min_rank,
@@ -101,7 +121,7 @@ InstructionList ArraysOfOneSize(Scope& scope, int64_t min_rank,
   while (arrays.size() < 3 && scope.choices().Percent(20)) {
     const ElementType type =
         scope.features().Type(scope.choices(), kArrayKinds);
-    arrays.push_back(WithShape(scope, arrays[0]->shape().WithType(type)));
+    arrays.push_back(Rearranged(scope, arrays[0]->shape().WithType(type)));
   }
   return arrays;
 }
@@ -134,6 +154,11 @@ Reducer ChooseReducer(Scope& scope, InstructionSpan arrays) {
   return NewReducer(scope, arrays);
 }
 
+Computation* ChooseCombiner(Scope& scope, InstructionSpan arrays) {
+  return scope.choices().Percent(30) ? OneSided(scope, arrays)
+                                     : ChooseReducer(scope, arrays).computation;
+}
+
 Computation* Comparator(Scope& outer, InstructionSpan arrays,
                         Direction direction) {
   Scope scope(outer, "comparator");
@@ -141,12 +166,22 @@ Computation* Comparator(Scope& outer, InstructionSpan arrays,
   for (size_t i = 0; i < 2 * arrays.size(); ++i) {
     parameters.push_back(ScalarParameter(scope, arrays[i / 2]));
   }
-  Attributes attributes(attr::kDirection, direction);
-  if (IsFloat(arrays[0]->shape().type())) {
-    attributes.Set(attr::kCompareType, CompareType::kTotalOrder);
+  const auto compare = [&](int key, Direction by) {
+    Attributes attributes(attr::kDirection, by);
+    if (IsFloat(arrays[key]->shape().type()))
+      attributes.Set(attr::kCompareType, CompareType::kTotalOrder);
+    return scope.Op(
+        Opcode::kCompare,
+        InstructionSpan(parameters).subspan(2 * static_cast<size_t>(key), 2),
+        {.attributes = attributes});
+  };
+  Instruction* before = compare(0, direction);
+  if (arrays.size() > 1 && !IsComplex(arrays[1]->shape().type()) &&
+      outer.choices().Percent(40)) {
+    before = scope.Op(Opcode::kSelect, {compare(0, Direction::kEq),
+                                        compare(1, direction), before});
   }
-  return scope.Finish(scope.Op(Opcode::kCompare, {parameters[0], parameters[1]},
-                               {.attributes = attributes}));
+  return scope.Finish(before);
 }
 
 }  // namespace hlofuzz

@@ -6,7 +6,7 @@
 #include "fuzz/generator/scope.h"
 
 // The computations that reductions, scatters and sorts apply to elements. XLA
-// may apply them in any order, so all are such that the order does not matter.
+// may apply them in any order, so in most the order does not matter.
 
 namespace hlofuzz {
 
@@ -27,7 +27,12 @@ struct Reducer {
 // May be one that the module already has.
 Reducer ChooseReducer(Scope& scope, InstructionSpan arrays);
 
-// Compares two elements of the first of `arrays`, in the total order.
+// For a scatter. It may also overwrite or subtract, which leaves open only what
+// is written twice.
+Computation* ChooseCombiner(Scope& scope, InstructionSpan arrays);
+
+// Compares two elements of the first of `arrays` in the total order, and may
+// break ties by the second.
 Computation* Comparator(Scope& outer, InstructionSpan arrays,
                         Direction direction);
 

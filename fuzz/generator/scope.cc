@@ -10,7 +10,11 @@ namespace hlofuzz {
 namespace {
 
 // Of one instruction with all that it calls. It keeps nested loops short.
-constexpr Budget kBudget = {.steps = 200'000, .bytes = 1 << 20};
+Budget BudgetFor(const Features& features) {
+  return {.steps = std::clamp<int64_t>(100 * features.max_elements, 200'000,
+                                       4'000'000),
+          .bytes = (1 << 20) + 256 * features.max_elements};
+}
 
 // How far back Find looks, so that large modules take linear time.
 constexpr size_t kRecentValues = 24;
@@ -51,14 +55,18 @@ Instruction* Scope::Op(Opcode opcode, InstructionSpan operands,
   Instruction* instruction = builder_.Op(opcode, operands, std::move(options));
   HLO_CHECK_OK(builder_.status());
 
+  state_.too_costly |=
+      instruction->shape().element_count() > features().max_elements ||
+      instruction->shape().rank() > kMaxGeneratedRank + 2;
   absl::InlinedVector<Literal, 3> arguments;
   for (const Instruction* operand : operands)
     arguments.push_back(ValueOf(operand));
-  absl::StatusOr<Literal> value = Evaluate(*instruction, arguments, kBudget);
-  state_.too_costly |= !value.ok() || instruction->shape().element_count() >
-                                          kMaxGeneratedElements;
+  absl::StatusOr<Literal> value =
+      Evaluate(*instruction, arguments, BudgetFor(features()));
+
   if (value.ok()) return Record(instruction, *std::move(value));
   if (!absl::IsResourceExhausted(value.status())) HLO_CHECK_OK(value.status());
+  state_.too_costly = true;
   return Record(instruction, Zeros(instruction->shape()));
 }
 

@@ -23,6 +23,8 @@ struct GeneratorState {
   // Finished computations that a second instruction may call too.
   std::vector<Computation*> functions;
   std::vector<Computation*> reducers;
+  // Of the known bugs that this case keeps clear of.
+  std::vector<const Trigger*> shunned;
   // Set when an instruction was too large or too slow to evaluate.
   bool too_costly = false;
 };
@@ -71,8 +73,12 @@ class Scope {
   // The offered arrays that nothing uses.
   InstructionList Unused() const;
 
-  // Removes what was added since the computation's id_limit() was `mark`.
-  // Parameters stay.
+  // What was added since the computation's id_limit() was `mark`. Some may have
+  // been removed.
+  InstructionSpan AddedSince(int64_t mark) const {
+    return InstructionSpan(added_).subspan(mark);
+  }
+  // Removes all that but for parameters.
   void Retract(int64_t mark);
 
   Computation* Finish(Instruction* root);

@@ -36,7 +36,8 @@ absl::Status ExpectNoFinding(const Case& test_case, const Pipeline& pipeline,
 std::pair<Case, Pipeline> DecodePipelineBytes(absl::Span<const uint8_t> bytes) {
   Choices choices(bytes);
   Pipeline pipeline = GeneratePipeline(choices);
-  return {GenerateCase(choices, 2 * kDefaultCaseSize), std::move(pipeline)};
+  return {GenerateCase(choices, {.size = 2 * kDefaultCaseSize}),
+          std::move(pipeline)};
 }
 
 absl::Status FuzzPipeline(absl::Span<const uint8_t> bytes) {

@@ -165,7 +165,7 @@ class Trial {
           verdict_.rules.emplace_back(step);
       });
       const absl::StatusOr<bool> changed = RunPass(*pass, runner, module);
-      if (Declines(changed.status()))
+      if (Declines(changed.status()) && !options_.strict)
         return Unjudged(changed.status().message());
       if (!changed.ok()) {
         return Found({runner.checker_failed() ? kind::kInvariant : kind::kError,

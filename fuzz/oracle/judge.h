@@ -32,6 +32,8 @@ struct JudgeOptions {
   std::filesystem::path exhibits;
   // Is told of each stage as it starts.
   StageObserver observer;
+  // Makes it an error for a pass to decline the module.
+  bool strict = false;
 };
 
 // The one way from a case to a verdict, for commands, fuzz targets and

@@ -15,7 +15,7 @@ Verdict JudgeHere(const Task& task, Target& target, const Setup& setup,
                   const Worker::Link& link) {
   return Judge(task.test_case, task.pipeline, target,
                {setup.budget, setup.tolerance, task.suspect, task.exhibits,
-                std::bind_front(&Worker::Link::Enter, &link)});
+                std::bind_front(&Worker::Link::Enter, &link), setup.strict});
 }
 
 absl::StatusOr<Verdict> InFreshWorker(

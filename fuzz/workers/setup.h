@@ -23,6 +23,8 @@ struct Setup {
   TargetOptions target;
   Budget budget;
   std::optional<Tolerance> tolerance;
+  // See JudgeOptions.
+  bool strict = false;
   // If set, it judges in the place of the target and the oracle.
   std::optional<TestCommand> command;
   std::filesystem::path findings = "findings";

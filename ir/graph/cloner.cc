@@ -82,6 +82,23 @@ Computation* CloneComputation(const Computation& source) {
   return clone;
 }
 
+Computation* CloneInto(Module& module, const Computation& source,
+                       absl::FunctionRef<void(InstructionSpec&)> edit) {
+  Computation* clone = module.AddComputation(source.name());
+  std::vector<Instruction*> counterparts(source.id_limit());
+  for (const Instruction* original : source.PostOrder()) {
+    InstructionSpec spec = original->spec();
+    edit(spec);
+    for (Instruction*& operand : spec.operands)
+      operand = counterparts[operand->id()];
+    for (auto& [role, callee] : spec.callees)
+      callee = CloneInto(module, *callee, edit);
+    counterparts[original->id()] = clone->Add(std::move(spec));
+  }
+  clone->set_root(counterparts[source.root()->id()]);
+  return clone;
+}
+
 Instruction* InlineInto(Computation& target, const Computation& source,
                         InstructionSpan arguments) {
   HLO_CHECK(arguments.size() == source.parameters().size());

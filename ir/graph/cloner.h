@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "ir/graph/computation.h"
 #include "ir/graph/instruction.h"
 
@@ -49,6 +50,11 @@ class Cloner {
 
 // Adds a copy of `source` to its module.
 Computation* CloneComputation(const Computation& source);
+
+// Adds a copy of `source`, and of all that it calls, to another module. `edit`
+// may change each instruction on the way. Control edges stay behind.
+Computation* CloneInto(Module& module, const Computation& source,
+                       absl::FunctionRef<void(InstructionSpec&)> edit);
 
 // Appends a copy of what `source` does to `target`, with `arguments` in the
 // place of the parameters. Returns the result.

@@ -6,6 +6,7 @@
 #include "absl/strings/match.h"
 #include "ir/base/status.h"
 #include "ir/graph/cloner.h"
+#include "passes/lowering/leaves.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"
 
@@ -30,6 +31,14 @@ void InheritControlEdges(const Instruction& call, InstructionSpan inlined,
         successor->AddControlPredecessor(instruction);
       }
     }
+  }
+}
+
+void InheritPlace(const Instruction& call, Instruction& result) {
+  for (const char* name : {"sharding", "frontend_attributes"}) {
+    const absl::string_view text = call.attributes().OpaqueText(name);
+    if (!text.empty())
+      result.mutable_attributes().SetOpaque(name, std::string(text));
   }
 }
 
@@ -77,15 +86,12 @@ InlinedInstructions Inline(Instruction* call) {
   for (const Instruction* original : callee.instructions()) {
     inlined.push_back(counterparts[original] = cloner.counterpart(original));
   }
-  if (call->has_control_edges()) {
-    // The edges need something to hold on to, if the callee only passes on.
-    if (result->id() < first_id) {
-      result = inlined.emplace_back(caller.Add({.opcode = Opcode::kCopy,
-                                                .shape = call->shape(),
-                                                .operands = {result}}));
-    }
-    InheritControlEdges(*call, inlined, first_id);
-  }
+  // Edges and a place need something to hold on to, if the callee only passes
+  // on.
+  if ((call->has_control_edges() || IsPlaced(*call)) && result->id() < first_id)
+    result = inlined.emplace_back(AddCopy(result, call->shape()));
+  if (call->has_control_edges()) InheritControlEdges(*call, inlined, first_id);
+  if (IsPlaced(*call)) InheritPlace(*call, *result);
   caller.ReplaceUses(call, result);
   caller.Remove(call);
   caller.parent()->RemoveIfUncalled(&callee);

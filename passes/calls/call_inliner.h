@@ -20,8 +20,8 @@ namespace hlofuzz {
 using InlinedInstructions =
     absl::flat_hash_map<const Instruction*, Instruction*>;
 
-// Inlines one call or fusion, whose control edges pass to the new instructions.
-// The callee is removed if nothing else calls it.
+// Inlines one call or fusion, whose control edges pass to the new instructions,
+// and its place to the result. The callee is removed if nothing else calls it.
 InlinedInstructions Inline(Instruction* call);
 
 enum class InliningMode : uint8_t {

@@ -40,7 +40,7 @@ void Cases(benchmark::State& state) {
   int64_t instructions = 0;
   while (state.KeepRunning()) {
     Choices choices = ChoicesForCase(0, index++);
-    const Case generated = GenerateCase(choices, state.range());
+    const Case generated = GenerateCase(choices, {.size = state.range()});
     instructions += generated.module->instruction_count();
     HLO_CHECK(Judge(generated, GeneratePipeline(choices), target).kind.empty());
   }
@@ -95,7 +95,7 @@ const std::string& LargeText(int64_t size) {
   std::string& text = (*kTexts)[size];
   if (text.empty()) {
     Choices choices = ChoicesWithAllFamilies();
-    text = PrintModule(*GenerateCase(choices, size).module);
+    text = PrintModule(*GenerateCase(choices, {.size = size}).module);
   }
   return text;
 }

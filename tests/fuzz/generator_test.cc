@@ -13,7 +13,7 @@ namespace {
 
 Case CaseNumber(int index, int64_t size = kDefaultCaseSize) {
   Choices choices = ChoicesForCase(0, index);
-  return GenerateCase(choices, size);
+  return GenerateCase(choices, {.size = size});
 }
 
 // The generator evaluates all that it adds, so this lists the ops that the

@@ -24,7 +24,7 @@ TEST(KernelsTest, EveryOpIsEmittedAndAgrees) {
   std::vector<Case> cases;
   for (int i = 0; i < 100'000 && !missing.empty(); ++i) {
     Choices choices = ChoicesForCase(0, i);
-    Case generated = GenerateCase(choices, 20);
+    Case generated = GenerateCase(choices, {.size = 20});
     const size_t before = missing.size();
     for (const Computation* computation : generated.module->computations()) {
       for (const Instruction* op : computation->instructions())

@@ -93,7 +93,7 @@ class Builder:
 
 
 def is_caught(binary: Path, flags: list[str]) -> bool:
-    command = [str(binary), "fuzz", "--jobs=1", "--no-reduce", "--timeout=5s", *flags]
+    command = [str(binary), "fuzz", "--jobs=1", "--no-reduce", "--strict", "--timeout=5s", *flags]
     with subprocess.Popen(
         command, cwd=binary.parent, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     ) as campaign:

@@ -1,0 +1,42 @@
+#ifndef HLOFUZZ_FUZZ_GENERATOR_PROFILE_H_
+#define HLOFUZZ_FUZZ_GENERATOR_PROFILE_H_
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "fuzz/generator/trigger.h"
+#include "ir/graph/module.h"
+
+namespace hlofuzz {
+
+inline constexpr int64_t kDefaultCaseSize = 50;
+// No array of a piece is larger.
+inline constexpr int64_t kMaxPieceElements = 2048;
+
+// What the cases are to find bugs in.
+enum class Aim : uint8_t {
+  // Many keep every bit, so even what XLA leaves open is checked.
+  kOwnPasses,
+  kOtherPasses,
+  kCodeGenerators,
+};
+
+// All that cases depend on, besides their choices. It is fixed for a campaign.
+struct Profile {
+  // About this many instructions.
+  int64_t size = kDefaultCaseSize;
+  Aim aim = Aim::kOwnPasses;
+  // Whether cases ask XLA for other options than the default ones.
+  bool xla_options = false;
+  // Of known bugs.
+  std::vector<Trigger> shunned = {};
+  // Small modules that can run (fuzz/corpus/pieces.h), and the percentage of
+  // cases that start from them.
+  std::vector<std::shared_ptr<const Module>> pieces = {};
+  int spliced_share = 80;
+};
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_GENERATOR_PROFILE_H_

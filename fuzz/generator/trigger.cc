@@ -1,0 +1,112 @@
+#include "fuzz/generator/trigger.h"
+
+#include <algorithm>
+
+#include "ir/ops/op_table.h"
+
+namespace hlofuzz {
+namespace {
+
+// How many operands back an op may be.
+constexpr int kReach = 3;
+
+// Calls and the like come and go with no effect on most bugs.
+bool IsTelling(const Instruction& op) {
+  using enum Opcode;
+  constexpr Opcode kSilent[] = {kParameter,       kConstant, kTuple,
+                                kGetTupleElement, kCall,     kFusion,
+                                kBroadcast};
+  return std::ranges::count(kSilent, op.opcode()) == 0;
+}
+
+bool IsConstant(const Instruction* value) {
+  const bool passes_on =
+      value->Is(Opcode::kBroadcast) || value->Is(Opcode::kCall);
+  return value->Is(Opcode::kConstant) ||
+         (passes_on && std::ranges::all_of(value->operands(), IsConstant));
+}
+
+bool ReadsTwice(const Instruction& op) {
+  return std::ranges::any_of(op.operands(), [&](const Instruction* operand) {
+    return std::ranges::count(op.operands(), operand) > 1;
+  });
+}
+
+// The reducer leaves another type than s32 or f32 only if the bug needs it.
+TypeKinds KindsThatMatter(const Instruction& op) {
+  for (const Instruction* operand : op.operands()) {
+    const ElementType type = operand->shape().type();
+    if (type != ElementType::kS32 && type != ElementType::kF32)
+      return InfoOf(type).kind;
+  }
+  if (op.operands().empty()) return 0;
+  return IsFloat(op.operand(0)->shape().type()) ? kInexactKinds : kIntegerKinds;
+}
+
+void CollectCallees(const Instruction& op,
+                    std::vector<const Instruction*>& near) {
+  for (const auto [role, callee] : op.callees()) {
+    for (const Instruction* inner : callee->instructions()) {
+      near.push_back(inner);
+      CollectCallees(*inner, near);
+    }
+  }
+}
+
+void CollectNear(const Instruction& op, int reach,
+                 std::vector<const Instruction*>& near) {
+  near.push_back(&op);
+  CollectCallees(op, near);
+  if (reach == 0) return;
+  for (const Instruction* operand : op.operands())
+    CollectNear(*operand, reach - 1, near);
+}
+
+}  // namespace
+
+bool Trigger::Mark::Fits(const Instruction* op) const {
+  const auto has_kind = [&](const Instruction* operand) {
+    return IsKind(operand->shape().type(), kinds);
+  };
+  return op->Is(opcode) &&
+         (kinds == 0 || std::ranges::any_of(op->operands(), has_kind)) &&
+         (!reads_constant || std::ranges::any_of(op->operands(), IsConstant)) &&
+         (!reads_twice || ReadsTwice(*op));
+}
+
+Trigger Trigger::Of(const Module& reduced) {
+  Trigger trigger;
+  for (const Computation* computation : reduced.computations()) {
+    for (const Instruction* op : computation->instructions()) {
+      if (!IsTelling(*op)) continue;
+      // Only in the entry could the reducer have made a constant a parameter.
+      trigger.marks_.push_back(
+          {op->opcode(), KindsThatMatter(*op),
+           computation->is_entry() &&
+               std::ranges::any_of(op->operands(), IsConstant),
+           ReadsTwice(*op)});
+    }
+  }
+  return trigger;
+}
+
+Trigger Trigger::Of(absl::Span<const std::string> ops) {
+  Trigger trigger;
+  for (const std::string& name : ops)
+    trigger.marks_.push_back({OpcodeNamed(name)});
+  return trigger;
+}
+
+bool Trigger::HoldsAt(const Instruction& op) const {
+  if (std::ranges::none_of(marks_,
+                           [&](const Mark& mark) { return mark.Fits(&op); }))
+    return false;
+  std::vector<const Instruction*> near;
+  CollectNear(op, kReach, near);
+  return std::ranges::all_of(marks_, [&](const Mark& mark) {
+    return std::ranges::any_of(
+        near, [&](const Instruction* other) { return mark.Fits(other); });
+  });
+}
+
+}  // namespace hlofuzz

@@ -1,0 +1,78 @@
+#include "passes/annotations.h"
+
+#include <algorithm>
+
+#include "ir/base/status.h"
+#include "passes/rewriter.h"
+
+namespace hlofuzz {
+namespace {
+
+// A copy may have come between, to keep a layout.
+bool ComesFromPlaced(const Instruction* value) {
+  return IsPlaced(*value) ||
+         (value->Is(Opcode::kCopy) && ComesFromPlaced(value->operand(0)));
+}
+
+absl::string_view ThreadOf(const Computation& computation) {
+  for (const auto& [name, text] : computation.attributes()) {
+    if (name == "execution_thread") return text;
+  }
+  return "";
+}
+
+}  // namespace
+
+void Annotations::Consensus::Add(absl::string_view other) {
+  if (!text.has_value()) text = std::string(other);
+  if (*text != other) text->clear();
+}
+
+Annotations::Annotations(const Module& module) : module_(&module) {
+  for (const Computation* computation : module.computations()) {
+    thread_.Add(ThreadOf(*computation));
+    for (const Instruction* op : computation->instructions()) {
+      if (op->has_control_edges())
+        control_edges_[computation] += std::ssize(op->control_predecessors());
+      if (op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution))
+        precision_.Add(op->attributes().OpaqueText("operand_precision"));
+      if (!IsPlaced(*op)) continue;
+      for (const Use& use : op->uses()) {
+        Reader& reader = readers_[use.user];
+        reader.operands = use.user->operand_count();
+        ++reader.placed_operands;
+      }
+    }
+  }
+}
+
+absl::Status Annotations::CheckKeeps(const Annotations& before) const {
+  HLO_REQUIRE(
+      thread_.Keeps(before.thread_),
+      "thread: a computation has left the execution_thread of all others");
+  HLO_REQUIRE(precision_.Keeps(before.precision_),
+              "precision: a product lacks the operand_precision that all had");
+  if (before.control_edges_.empty() && before.readers_.empty())
+    return absl::OkStatus();
+  for (const Computation* computation : module_->computations()) {
+    if (const auto had = before.control_edges_.find(computation);
+        had != before.control_edges_.end()) {
+      const auto has = control_edges_.find(computation);
+      HLO_REQUIRE(has != control_edges_.end() && has->second >= had->second,
+                  "order: %", computation->name(), " has lost a control edge");
+    }
+    for (const Instruction* op : computation->instructions()) {
+      const auto was = before.readers_.find(op);
+      if (was == before.readers_.end() ||
+          was->second.operands != op->operand_count())
+        continue;
+      HLO_REQUIRE(std::ranges::count_if(op->operands(), ComesFromPlaced) >=
+                      was->second.placed_operands,
+                  "placement: an operand of ", Describe(*op),
+                  " no longer says where it runs");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace hlofuzz

@@ -1,0 +1,57 @@
+#include "passes/annotations.h"
+
+#include <functional>
+#include <string>
+
+#include "tests/support/testing.h"
+
+namespace hlofuzz {
+namespace {
+
+constexpr absl::string_view kAnnotated = R"(
+  f { p = f32[2] parameter(0)  n = negate(p) }, execution_thread="side"
+  ENTRY main {
+    x = f32[2] parameter(0)
+    placed = fusion(x), kind=kLoop, calls=f, sharding={replicated}
+    later = abs(x), control-predecessors={placed}
+    d = dot(placed, later), lhs_contracting_dims={0}, rhs_contracting_dims={0}, operand_precision={highest,highest}
+  }, execution_thread="side")";
+
+std::string ComplaintAfter(const std::function<void(Module&)>& edit) {
+  const auto module = ParseValid(kAnnotated);
+  const Annotations before(*module);
+  edit(*module);
+  return MessageOf(Annotations(*module).CheckKeeps(before));
+}
+
+TEST(AnnotationsTest, NamesWhatWasLost) {
+  EXPECT_EQ(ComplaintAfter([](Module&) {}), "ok");
+  EXPECT_THAT(ComplaintAfter([](Module& module) {
+                ComputationNamed(module, "f")->mutable_attributes().clear();
+              }),
+              HasSubstr("thread: "));
+  EXPECT_THAT(ComplaintAfter([](Module& module) {
+                InstructionNamed(module, "later")->ClearControlPredecessors();
+              }),
+              HasSubstr("order: "));
+  EXPECT_THAT(ComplaintAfter([](Module& module) {
+                InstructionNamed(module, "d")
+                    ->SetOperand(0, InstructionNamed(module, "x"));
+              }),
+              HasSubstr("placement: "));
+  EXPECT_THAT(ComplaintAfter([](Module& module) {
+                InstructionNamed(module, "d")
+                    ->mutable_attributes()
+                    .RemoveOpaque("operand_precision");
+              }),
+              HasSubstr("precision: "));
+}
+
+TEST(AnnotationsTest, TheDefuserHandsOnASharding) {
+  const auto module = Rewritten("defuser", kAnnotated);
+  EXPECT_EQ(InstructionNamed(*module, "n")->attributes().OpaqueText("sharding"),
+            "{replicated}");
+}
+
+}  // namespace
+}  // namespace hlofuzz
