@@ -10,7 +10,7 @@ hlofuzz_binary(hlofuzz cli/hlofuzz_main.cc hlofuzz_fuzz)
 
 
 if(HLOFUZZ_SANITIZE)
-  foreach(name parser pipeline mutations)
+  foreach(name parser pipeline modules mutations)
     hlofuzz_binary(${name}_fuzzer libfuzzer/${name}_main.cc hlofuzz_fuzz)
     target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
   endforeach()

@@ -34,8 +34,14 @@ Annotations::Annotations(const Module& module) : module_(&module) {
     for (const Instruction* op : computation->instructions()) {
       if (op->has_control_edges())
         control_edges_[computation] += std::ssize(op->control_predecessors());
-      if (op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution))
+      const bool is_product =
+          op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution);
+      if (is_product)
         precision_.Add(op->attributes().OpaqueText("operand_precision"));
+      if (op->attributes().metadata().empty()) {
+        all_have_metadata_ = false;
+        heavy_ops_have_metadata_ &= !is_product && op->callees().empty();
+      }
       if (!IsPlaced(*op)) continue;
       for (const Use& use : op->uses()) {
         Reader& reader = readers_[use.user];
@@ -52,6 +58,8 @@ absl::Status Annotations::CheckKeeps(const Annotations& before) const {
       "thread: a computation has left the execution_thread of all others");
   HLO_REQUIRE(precision_.Keeps(before.precision_),
               "precision: a product lacks the operand_precision that all had");
+  HLO_REQUIRE(heavy_ops_have_metadata_ || !before.all_have_metadata_,
+              "metadata: a product or a caller has none, though all had");
   if (before.control_edges_.empty() && before.readers_.empty())
     return absl::OkStatus();
   for (const Computation* computation : module_->computations()) {

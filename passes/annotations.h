@@ -18,6 +18,8 @@ namespace hlofuzz {
 //   placement   what read a placed value (rewriter.h) still reads one
 //   thread      an execution_thread that all computations had, all have
 //   precision   and so for the operand_precision of dots and convolutions
+//   metadata    if all instructions had some, those and all that have callees
+//   have
 class Annotations {
  public:
   explicit Annotations(const Module& module);
@@ -49,6 +51,8 @@ class Annotations {
   absl::flat_hash_map<const Instruction*, Reader> readers_;
   Consensus thread_;
   Consensus precision_;
+  bool all_have_metadata_ = true;
+  bool heavy_ops_have_metadata_ = true;
 };
 
 }  // namespace hlofuzz

@@ -42,6 +42,7 @@ class Campaign {
           return Observe(
               options_.triage.reduce_time.value_or(std::chrono::minutes(1)));
         }) {
+    summary_.findings = triage_.findings();
     for (int64_t i = 0; i < lanes_.size(); ++i) lanes_[i].next_case = i;
     for (const Pass* pass : options.pipeline.value_or(AllPasses())) {
       summary_.passes[pass->name];
@@ -128,6 +129,9 @@ class Campaign {
       const auto [generated, pipeline] = Generate(index);
       Verdict verdict = Judge(generated, pipeline, *target, judging);
       verdict.ops = OpcodesIn(*generated.module);
+      if (options_.survey_period > 0 && index % options_.survey_period == 0 &&
+          verdict.outcome == Verdict::Outcome::kAgrees)
+        verdict.target_passes = target->PassesThatChangeIt();
       if (target->is_spent()) link.SendLast(verdict);
       link.Send(verdict);
     }
@@ -186,6 +190,12 @@ class Campaign {
     for (const Opcode opcode : verdict.ops)
       ++op_counts_[static_cast<size_t>(opcode)];
     for (const std::string& rule : verdict.rules) ++summary_.rules[rule];
+    summary_.surveyed += verdict.target_passes.has_value() ? 1 : 0;
+    for (const std::string& pass :
+         verdict.target_passes.value_or(std::vector<std::string>())) {
+      ++summary_.target_passes[pass];
+      summary_.examples[pass] = index;
+    }
     // A pass that is in the pipeline twice counts once.
     std::map<absl::string_view, bool> changed;
     for (const Verdict::PassRun& run : verdict.passes)
@@ -239,6 +249,28 @@ class Campaign {
 };
 
 }  // namespace
+
+CampaignSummary Continued(CampaignSummary earlier,
+                          const CampaignSummary& later) {
+  using Summary = CampaignSummary;
+  for (const auto count :
+       {&Summary::cases, &Summary::unjudged, &Summary::elements,
+        &Summary::decided, &Summary::surveyed})
+    earlier.*count += later.*count;
+  for (const auto counts :
+       {&Summary::rules, &Summary::ops, &Summary::target_passes,
+        &Summary::unjudged_reasons, &Summary::known}) {
+    for (const auto& [name, count] : later.*counts)
+      (earlier.*counts)[name] += count;
+  }
+  for (const auto& [name, tally] : later.passes) {
+    earlier.passes[name].ran += tally.ran;
+    earlier.passes[name].changed += tally.changed;
+  }
+  earlier.elapsed += later.elapsed;
+  earlier.findings = later.findings;
+  return earlier;
+}
 
 absl::StatusOr<CampaignSummary> RunCampaign(const CampaignOptions& options,
                                             const CampaignObserver& observer) {

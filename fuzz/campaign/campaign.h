@@ -35,6 +35,9 @@ struct CampaignOptions {
   // waits.
   int batch = kDefaultBatch;
   int batches_ahead = 2;
+  // Of one case in this many, the target is asked which of its passes change
+  // it. 0 is for none.
+  int64_t survey_period = 0;
   TriageOptions triage;
 };
 
@@ -63,6 +66,12 @@ struct CampaignSummary {
   std::map<std::string, int64_t> rules;
   // For each op, the cases that held it.
   std::map<std::string, int64_t> ops;
+  // The cases that the target was asked about, and how many of them each of its
+  // passes changed.
+  int64_t surveyed = 0;
+  std::map<std::string, int64_t> target_passes;
+  // For each of those passes, the number of the last such case.
+  std::map<std::string, int64_t> examples;
   // The start of each reason, without its numbers, and how many cases had it.
   std::map<std::string, int64_t> unjudged_reasons;
   // One for each cause, from the first case that had it.
@@ -70,6 +79,10 @@ struct CampaignSummary {
   // For each known cause, the cases that had it.
   std::map<std::string, int64_t> known;
 };
+
+// The sum of two, where the findings of `later` began as those of `earlier`.
+CampaignSummary Continued(CampaignSummary earlier,
+                          const CampaignSummary& later);
 
 // Is called several times a second, and returns false to end the campaign.
 using CampaignObserver = std::function<bool(const CampaignSummary&)>;

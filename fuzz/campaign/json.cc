@@ -27,6 +27,8 @@ std::string SummaryToJson(const CampaignSummary& summary) {
                {"passes", Json::object()},
                {"pass_runs", Json::object()},
                {"rules", summary.rules},
+               {"surveyed", summary.surveyed},
+               {"target_passes", summary.target_passes},
                {"known", summary.known},
                {"findings", Json::array()}};
   for (const auto& [name, tally] : summary.passes) {
@@ -53,6 +55,8 @@ absl::StatusOr<CampaignSummary> SummaryFromJson(absl::string_view text) try {
                                  json.at("seconds").get<double>())};
   json.at("ops").get_to(summary.ops);
   summary.rules = json.value("rules", summary.rules);
+  summary.surveyed = json.value("surveyed", summary.surveyed);
+  summary.target_passes = json.value("target_passes", summary.target_passes);
   json.at("known").get_to(summary.known);
   json.at("unjudged_reasons").get_to(summary.unjudged_reasons);
   for (const auto& [name, changed] : json.at("passes").items())

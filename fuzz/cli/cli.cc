@@ -38,20 +38,23 @@ class CommandLine {
 
     Begin("fuzz", "Generate cases and judge them", FuzzCommand);
     AddPasses("random ones on interp and cuda, else none");
-    AddSeed("Fixes the cases (default: random)");
-    AddNumber("--runs", flags_.runs, 1, kMaxCount,
-              "Stop after this many cases");
-    AddDuration("--time", flags_.time, "Stop after this long, such as 10m");
-    AddJobs("Worker processes (default: one a core)");
+    AddCampaign();
     AddNumber(
         "--batch", flags_.batch, 1, 1024,
         absl::StrCat("Cases in one compile, on cuda and cuda-host (default: ",
                      kDefaultBatch, ")"));
-    AddSize();
-    AddJudging();
     command_->add_flag("--ungrouped", flags_.ungrouped,
                        "Save every failing case, not one for each cause");
     command_->add_flag("--no-reduce", no_reduce_, "Save findings as they are");
+
+    Begin("hunt", "Find as many distinct bugs in XLA as there is time for",
+          HuntCommand);
+    AddCampaign();
+    for (const char* flag :
+         {"--target", "--rewriter", "--host-compiler", "--strict"})
+      command_->remove_option(command_->get_option(flag));
+    command_->get_option("--reduce-time")
+        ->description("The time to reduce one finding in (default: 45s)");
 
     Begin("check", "Judge the passes and the target on given modules",
           CheckCommand);
@@ -121,7 +124,12 @@ class CommandLine {
 
     Begin("gen", "Generate cases", GenCommand);
     AddSeed("Gives the cases that fuzz has with this seed (default: 0)");
-    AddSize();
+    AddProfile();
+    command_
+        ->add_option("--target", flags_.setup.target.name,
+                     "What the cases are to suit")
+        ->type_name("NAME")
+        ->capture_default_str();
     AddNumber("--count", flags_.count, 1, kMaxCount,
               "How many cases (default: 1)");
     command_
@@ -155,11 +163,12 @@ class CommandLine {
       flags_.given.insert(option->get_name());
     // Else the interpreter would pass a case that was meant for another target.
     for (const auto& [flag, field] : kTargetFlags) {
-      if (chosen_ != ReplayCommand && flags_.given.contains(flag) &&
-          !flags_.given.contains("--target"))
+      if (chosen_ != ReplayCommand && chosen_ != HuntCommand &&
+          flags_.given.contains(flag) && !flags_.given.contains("--target"))
         return Report(InvalidArgument(flag, " needs a --target that uses it"));
     }
-    if (chosen_ == FuzzCommand) flags_.reduces = !no_reduce_;
+    if (chosen_ == FuzzCommand || chosen_ == HuntCommand)
+      flags_.reduces = !no_reduce_;
     // A user's command may not bear being run twice at once.
     if (flags_.setup.command.has_value() && !flags_.given.contains("--jobs"))
       flags_.jobs = 1;
@@ -237,6 +246,16 @@ class CommandLine {
         ->type_name("FILE");
   }
 
+  void AddCampaign() {
+    AddSeed("Fixes the cases (default: random)");
+    AddNumber("--runs", flags_.runs, 1, kMaxCount,
+              "Stop after this many cases");
+    AddDuration("--time", flags_.time, "Stop after this long, such as 10m");
+    AddJobs("Worker processes (default: one a core)");
+    AddProfile();
+    AddJudging();
+  }
+
   void AddJobs(const std::string& help) {
     AddNumber("--jobs", flags_.jobs, 1, 1024, help);
   }
@@ -290,7 +309,11 @@ class CommandLine {
         ->check(CLI::Range(0.0, 1e300).description(""));
   }
 
-  void AddSize() {
+  void AddProfile() {
+    command_
+        ->add_option("--corpus", flags_.corpus,
+                     "Splice and mutate the modules in this folder")
+        ->type_name("DIR");
     AddNumber("--size", flags_.size, 1, 1'000'000,
               absl::StrCat("About this many instructions (default: ",
                            kDefaultCaseSize, ")"));

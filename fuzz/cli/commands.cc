@@ -6,6 +6,7 @@
 
 #include "fuzz/case/files.h"
 #include "fuzz/case/npz.h"
+#include "fuzz/corpus/pieces.h"
 #include "fuzz/generator/seeded_inputs.h"
 #include "fuzz/workers/judge_pool.h"
 #include "ir/base/status.h"
@@ -74,6 +75,26 @@ absl::StatusOr<TriageOptions> TriageOptionsFor(const Flags& flags) {
     HLO_ASSIGN_OR_RETURN(options.known, ReadKnownCauses(*flags.known));
   }
   return options;
+}
+
+absl::StatusOr<Profile> ProfileFor(const Flags& flags) {
+  const TargetOptions& options = flags.setup.target;
+  HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(options));
+  Profile profile = {.size = flags.size,
+                     .aim = target->is_reference() || target->is_own_backend()
+                                ? Aim::kOwnPasses
+                            : options.name == "xla" ? Aim::kCodeGenerators
+                                                    : Aim::kOtherPasses,
+                     .xla_options = options.name.starts_with("xla") &&
+                                    options.platform == "cpu"};
+  if (!flags.corpus.has_value()) return profile;
+  std::vector<std::string> notices;
+  absl::StatusOr<Pieces> pieces =
+      ReadPieces(*flags.corpus, std::max<int64_t>(flags.size / 2, 1), notices);
+  for (const std::string& notice : notices)
+    std::cerr << "hlofuzz: left out of the corpus: " << notice << "\n";
+  HLO_ASSIGN_OR_RETURN(profile.pieces, std::move(pieces));
+  return profile;
 }
 
 absl::StatusOr<bool> TestsOwnPasses(const Flags& flags) {

@@ -40,6 +40,7 @@ struct Flags {
   int batch = kDefaultBatch;
   int64_t size = kDefaultCaseSize;
   int64_t count = 1;
+  std::optional<std::string> corpus;
   std::optional<std::string> known;
   std::optional<std::chrono::milliseconds> reduce_time;
   bool reduces = false;
@@ -59,6 +60,8 @@ using Command = absl::StatusOr<ExitCode>(const Flags& flags);
 // Each in a file of its name.
 Command FuzzCommand, CheckCommand, ReduceCommand, ReplayCommand;
 
+// fuzz_command.cc
+Command HuntCommand;
 // picture_commands.cc
 Command DotCommand, ReportCommand;
 
@@ -82,6 +85,9 @@ bool WasInterrupted();
 absl::Status CheckKeepsInputs(const std::string& output, const Flags& flags);
 
 absl::StatusOr<TriageOptions> TriageOptionsFor(const Flags& flags);
+
+// Suits the target, and has the pieces of any corpus.
+absl::StatusOr<Profile> ProfileFor(const Flags& flags);
 
 // Whether the target, which must work, is one on which passes run by default.
 absl::StatusOr<bool> TestsOwnPasses(const Flags& flags);

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/hunt.h"
 #include "fuzz/campaign/json.h"
 #include "fuzz/campaign/summaries.h"
 #include "fuzz/cli/commands.h"
@@ -13,6 +14,7 @@ namespace hlofuzz {
 namespace {
 
 constexpr std::chrono::seconds kProgressInterval(5);
+constexpr std::chrono::seconds kReduceTimeOfAHunt(45);
 
 std::string Progress(const CampaignSummary& summary) {
   return absl::StrFormat(
@@ -38,6 +40,10 @@ void PrintSummary(const CampaignSummary& summary) {
                      [](const auto& rule) { return rule.second > 0; })
               << " of " << summary.rules.size() << " rules fired\n";
   }
+  if (summary.surveyed > 0)
+    std::cout << summary.target_passes.size()
+              << " of the target's passes changed one of " << summary.surveyed
+              << " cases\n";
   std::multimap<int64_t, std::string, std::greater<>> reasons;
   for (const auto& [reason, count] : summary.unjudged_reasons)
     reasons.emplace(count, reason);
@@ -53,13 +59,10 @@ void PrintSummary(const CampaignSummary& summary) {
   std::cout << "\nseed " << summary.seed << ": " << Progress(summary) << "\n";
 }
 
-}  // namespace
-
-absl::StatusOr<ExitCode> FuzzCommand(const Flags& flags) {
+absl::StatusOr<CampaignOptions> CampaignOptionsFor(const Flags& flags) {
   CampaignOptions options = {
       .setup = flags.setup,
       .seed = flags.seed.value_or(std::random_device()()),
-      .profile = {.size = flags.size},
       .runs = flags.runs,
       .time = flags.time,
       .jobs = flags.jobs,
@@ -67,10 +70,17 @@ absl::StatusOr<ExitCode> FuzzCommand(const Flags& flags) {
       .batches_ahead = std::clamp(flags.cores / flags.jobs, 2, 16)};
   HLO_ASSIGN_OR_RETURN(options.triage, TriageOptionsFor(flags));
   HLO_ASSIGN_OR_RETURN(const bool own_passes, TestsOwnPasses(flags));
+  HLO_ASSIGN_OR_RETURN(options.profile, ProfileFor(flags));
   if (flags.passes.has_value() || !own_passes) {
     HLO_ASSIGN_OR_RETURN(options.pipeline,
                          ParsePipeline(flags.passes.value_or("")));
   }
+  return options;
+}
+
+absl::StatusOr<ExitCode> Conduct(decltype(RunHunt) run,
+                                 const CampaignOptions& options,
+                                 const Flags& flags) {
   std::cerr << "fuzzing with --seed=" << options.seed
             << " --jobs=" << options.jobs
             << (flags.runs.has_value() || flags.time.has_value()
@@ -92,8 +102,7 @@ absl::StatusOr<ExitCode> FuzzCommand(const Flags& flags) {
     }
     return !WasInterrupted();
   };
-  HLO_ASSIGN_OR_RETURN(const CampaignSummary summary,
-                       RunCampaign(options, observe));
+  HLO_ASSIGN_OR_RETURN(const CampaignSummary summary, run(options, observe));
 
   if (const absl::Status saved = SaveSummary(summary, options); !saved.ok())
     Report(saved);
@@ -105,6 +114,23 @@ absl::StatusOr<ExitCode> FuzzCommand(const Flags& flags) {
   if (!summary.findings.empty()) return ExitCode::kFinding;
   return summary.decided > 0 || !summary.known.empty() ? ExitCode::kOk
                                                        : ExitCode::kCannotJudge;
+}
+
+}  // namespace
+
+absl::StatusOr<ExitCode> FuzzCommand(const Flags& flags) {
+  HLO_ASSIGN_OR_RETURN(const CampaignOptions options,
+                       CampaignOptionsFor(flags));
+  return Conduct(RunCampaign, options, flags);
+}
+
+absl::StatusOr<ExitCode> HuntCommand(const Flags& flags) {
+  Flags on_xla = flags;
+  on_xla.setup.target.name = "xla";
+  on_xla.reduce_time = flags.reduce_time.value_or(kReduceTimeOfAHunt);
+  HLO_ASSIGN_OR_RETURN(const CampaignOptions options,
+                       CampaignOptionsFor(on_xla));
+  return Conduct(RunHunt, options, flags);
 }
 
 }  // namespace hlofuzz

@@ -136,9 +136,10 @@ absl::StatusOr<ExitCode> OptCommand(const Flags& flags) {
 
 absl::StatusOr<ExitCode> GenCommand(const Flags& flags) {
   const uint64_t seed = flags.seed.value_or(0);
+  HLO_ASSIGN_OR_RETURN(const Profile profile, ProfileFor(flags));
   const auto generate = [&](int64_t index) {
     Choices choices = ChoicesForCase(seed, index);
-    return GenerateCase(choices, {.size = flags.size});
+    return GenerateCase(choices, profile);
   };
   if (!flags.output.has_value()) {
     HLO_REQUIRE(flags.count == 1,

@@ -22,6 +22,7 @@ Setup SetupFor(const Finding& finding, const Flags& flags) {
   for (const auto& [flag, field] : kTargetFlags) {
     if (flags.given.contains(flag)) setup.target.*field = asked.*field;
   }
+  setup.strict |= flags.setup.strict;
   if (flags.given.contains("--timeout")) setup.target.timeout = asked.timeout;
   if (flags.given.contains("--max-steps"))
     setup.budget.steps = flags.setup.budget.steps;

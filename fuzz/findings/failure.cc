@@ -57,7 +57,9 @@ absl::StatusOr<Failure> Failure::Observe(JudgePool& pool, const Task& task,
 absl::StatusOr<size_t> Failure::operator()(
     absl::Span<const Candidate> candidates) const {
   const std::string suspect =
-      verdict_.blame == verdict_.stage ? "" : verdict_.blame;
+      verdict_.blame == verdict_.stage && verdict_.kind == kind::kWrongResult
+          ? ""
+          : verdict_.blame;
   // Once one fails, only those before it are still of interest.
   for (int run = 0; run < repeat_; ++run) {
     std::vector<Task> tasks;

@@ -4,10 +4,12 @@
 #include <cmath>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "fuzz/targets/xla/lowering.h"
+#include "fuzz/targets/xla/options.h"
 #include "ir/text/literal_text.h"
 #include "ir/text/printer.h"
 
@@ -123,7 +125,9 @@ std::optional<std::string> ReproScript(const Finding& finding,
   return absl::StrCat(
       script.substr(0, script.find("# BEGIN CASE")),
       "PLATFORM, XLA_FLAGS = ", Quoted(target.platform), ", ",
-      Quoted(target.xla_flags), "\nHLO = ", LongQuoted(PrintModule(**lowered)),
+      Quoted(absl::StripAsciiWhitespace(AsXlaFlags(XlaOptionsOf(*module)) +
+                                        " " + target.xla_flags)),
+      "\nHLO = ", LongQuoted(PrintModule(**lowered)),
       "\n# The type, sizes and elements of each.\nINPUTS = [\n", inputs,
       "]\n# Output, offset, part, and what is allowed: lowest, highest, "
       "NaN.\nWRONG_ELEMENT = ",

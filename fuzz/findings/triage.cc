@@ -71,6 +71,12 @@ Triage::Triage(const Setup& setup, const TriageOptions& options,
       }) {
   for (const Cause& cause : options.known)
     groups_.push_back({cause, std::nullopt});
+  for (const Finding& finding : options.earlier) {
+    const absl::StatusOr<Cause> cause = Cause::Parse(finding.cause);
+    if (cause.ok() && !options.ungrouped)
+      groups_.push_back({*cause, findings_.size()});
+    findings_.push_back(finding);
+  }
 }
 
 void Triage::Count(const Group& group) {

@@ -20,6 +20,8 @@ namespace hlofuzz {
 struct TriageOptions {
   // Failures of these causes are only counted.
   std::vector<Cause> known;
+  // Findings to go on from: their causes are counted with them.
+  std::vector<Finding> earlier = {};
   // For one finding. Without it, nothing is reduced.
   std::optional<std::chrono::milliseconds> reduce_time;
   // Makes each failing case a finding of its own.

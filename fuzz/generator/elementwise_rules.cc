@@ -112,12 +112,21 @@ Instruction* Compare(Scope& scope) {
   return CompareLike(scope, AnyArray(scope));
 }
 
+// One scalar may stand for all conditions of a select, or all bounds of a
+// clamp.
+Shape PerhapsScalar(Scope& scope, const Shape& shape) {
+  return scope.features().mixed_operands && scope.choices().Percent(60)
+             ? Shape::Scalar(shape.type())
+             : shape;
+}
+
 Instruction* Select(Scope& scope) {
   Instruction* value = AnyArray(scope);
   Instruction* choice =
       scope.choices().Percent(50)
           ? CompareLike(scope, value)
-          : WithShape(scope, value->shape().WithType(ElementType::kPred));
+          : WithShape(scope, PerhapsScalar(scope, value->shape().WithType(
+                                                      ElementType::kPred)));
   return scope.Op(Opcode::kSelect,
                   {choice, value, Rearranged(scope, value->shape())});
 }
@@ -126,8 +135,9 @@ Instruction* Clamp(Scope& scope) {
   Instruction* value = AnyArray(scope, kIntegerKinds | kFloatKind);
   const Shape& shape = value->shape();
   const auto bound = [&] {
-    return scope.choices().Percent(40) ? NotableConstant(scope, shape)
-                                       : WithShape(scope, shape);
+    const Shape bounds = PerhapsScalar(scope, shape);
+    return scope.choices().Percent(40) ? NotableConstant(scope, bounds)
+                                       : WithShape(scope, bounds);
   };
   return scope.Op(Opcode::kClamp, {bound(), value, bound()});
 }
@@ -181,6 +191,14 @@ constexpr Rule kElementwiseRules[] = {
 }  // namespace
 
 absl::Span<const Rule> ElementwiseRules() { return kElementwiseRules; }
+
+Instruction* ApplyActivation(Scope& scope, Instruction* value) {
+  scope.Suggest(value);
+  Instruction* user =
+      scope.choices().OneOf({Plain, Plain, Select, Clamp, Convert})(scope);
+  scope.Suggest(nullptr);
+  return user;
+}
 
 Opcode SiblingOf(Scope& scope, Opcode opcode, ElementType type) {
   const OpInfo& like = InfoOf(opcode);

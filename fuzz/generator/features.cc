@@ -100,7 +100,7 @@ Features Features::Choose(Choices& choices, Aim aim) {
   features.effects = is_own && choices.Percent(20);
   if (features.effects) features.families |= kTupleFamily;
   features.odd_reducers = is_own && choices.Percent(20);
-  features.mixed_types = is_own && choices.Percent(20);
+  features.mixed_operands = is_own && choices.Percent(30);
   return features;
 }
 

@@ -71,8 +71,8 @@ struct Features {
   bool effects = false;
   // Reducers whose order matters, and initial values that are no identity.
   bool odd_reducers = false;
-  // Products of two types.
-  bool mixed_types = false;
+  // Products of two types, and scalars beside arrays.
+  bool mixed_operands = false;
 };
 
 // Whatever the features are.

@@ -40,9 +40,15 @@ void Fill(Scope& scope, const Profile& profile) {
   }
   state.features.max_elements =
       std::max(state.features.max_elements, kMaxPieceElements);
+  const auto splice = [&](size_t piece) {
+    Splice(scope, *profile.pieces[piece % profile.pieces.size()],
+           choices.OneOf({1, 2, 4, 8}));
+  };
+  const size_t first = choices.Below(profile.pieces.size());
+  splice(first);
   // The second reads what the first has left.
-  for (int64_t i = 0; i == 0 || (i == 1 && state.room > 0); ++i)
-    Splice(scope, *choices.OneOf(profile.pieces), choices.OneOf({1, 2, 4, 8}));
+  if (state.room > 0 && profile.pieces.size() > 1)
+    splice(first + choices.Between(1, std::ssize(profile.pieces) - 1));
   Grow(scope, std::min<int64_t>(state.room, choices.Below(8)));
 }
 
@@ -71,6 +77,7 @@ void Annotate(Module& module) {
   for (Computation* computation : module.computations()) {
     computation->mutable_attributes() = {{"execution_thread", "\"side\""}};
     for (Instruction* op : computation->instructions()) {
+      op->mutable_attributes().set_metadata("{op_name=\"generated\"}");
       if (op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution))
         op->mutable_attributes().SetOpaque("operand_precision",
                                            "{highest,highest}");
@@ -100,8 +107,9 @@ Case GenerateCase(Choices& choices, const Profile& profile) {
   if (profile.aim == Aim::kOwnPasses && choices.Percent(25))
     Annotate(*generated.module);
   if (profile.xla_options)
-    AddRandomXlaOptions(*generated.module, choices,
-                        profile.aim == Aim::kCodeGenerators);
+    SetXlaOptions(
+        *generated.module,
+        RandomXlaOptions(choices, profile.aim == Aim::kCodeGenerators));
   generated.module->Compact();
   return generated;
 }

@@ -27,7 +27,7 @@ ElementType WideType(Scope& scope, TypeKinds kinds) {
 // For the other operand of a product.
 ElementType PartnerType(Scope& scope, ElementType type) {
   const bool differs =
-      scope.features().mixed_types && scope.choices().Percent(50);
+      scope.features().mixed_operands && scope.choices().Percent(50);
   return differs && BitWidth(type) >= 16 && IsFloat(type)
              ? scope.choices().OneOf({ElementType::kBF16, ElementType::kF32})
          : differs && IsInteger(type)
@@ -137,8 +137,10 @@ Instruction* Convolution(Scope& scope) {
     return nullptr;
   Instruction* layer =
       scope.Op(Opcode::kConvolution, operands, {.attributes = attributes});
-  if (choices.Percent(30)) layer = ApplyElementwise(scope, layer);
-  return choices.Percent(30) ? ApplyPooling(scope, layer) : layer;
+  if (choices.Percent(40)) layer = ApplyActivation(scope, layer);
+  return layer->shape().rank() > 0 && choices.Percent(40)
+             ? ApplyPooling(scope, layer)
+             : layer;
 }
 
 Instruction* BatchNorm(Scope& scope) {

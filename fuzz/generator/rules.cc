@@ -83,7 +83,10 @@ void Pin(Scope& scope, Instruction* value) {
   if (!scope.choices().Percent(20)) return;
   Instruction* earlier =
       scope.Find([&](const Instruction& op) { return op.id() < value->id(); });
-  if (earlier != nullptr) value->AddControlPredecessor(earlier);
+  if (earlier == nullptr) return;
+  value->AddControlPredecessor(earlier);
+  // No checker could miss an edge that was never there.
+  HLO_CHECK(std::ranges::count(value->control_predecessors(), earlier) == 1);
 }
 
 bool IsUniform(const Literal& array) {

@@ -49,6 +49,8 @@ void AddSideEffect(Scope& scope, Instruction* value);
 // Some reduce-window of `value`.
 Instruction* ApplyPooling(Scope& scope, Instruction* value);
 
+// Any elementwise op that suits `value`.
+Instruction* ApplyActivation(Scope& scope, Instruction* value);
 // An elementwise op on `value`, whose result has its shape.
 Instruction* ApplyElementwise(Scope& scope, Instruction* value);
 

@@ -109,9 +109,12 @@ Instruction* Scope::Find(absl::FunctionRef<bool(const Instruction&)> suits) {
       first != nullptr && suits(*first))
     return first;
   absl::InlinedVector<Instruction*, 4 * kRecentValues> candidates;
-  const size_t oldest =
-      offered_.size() - std::min(offered_.size(), kRecentValues);
-  for (size_t i = offered_.size(); i-- > oldest;) {
+  // Now and then, a long edge.
+  const size_t end =
+      offered_.size() > 4 * kRecentValues && choices().Percent(10)
+          ? 1 + choices().Below(offered_.size())
+          : offered_.size();
+  for (size_t i = end; i-- > end - std::min(end, kRecentValues);) {
     if (suits(*offered_[i])) {
       candidates.insert(candidates.end(), offered_[i]->uses().empty() ? 4 : 1,
                         offered_[i]);

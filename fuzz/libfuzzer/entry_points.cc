@@ -3,11 +3,13 @@
 #include <memory>
 #include <utility>
 
+#include "fuzz/corpus/pieces.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/generator/seeded_inputs.h"
 #include "fuzz/libfuzzer/graph_mutator.h"
 #include "fuzz/oracle/judge.h"
 #include "fuzz/targets/interp_target.h"
+#include "ir/base/hash.h"
 #include "ir/base/status.h"
 #include "ir/check/invariants.h"
 #include "ir/check/verifier.h"
@@ -20,6 +22,12 @@ namespace {
 // Small enough to keep the fuzzer fast on text that asks for large arrays.
 constexpr Budget kTextBudget = {.steps = 300'000, .bytes = 1 << 20};
 constexpr int kMaxMutations = 100;
+
+// Null for any other text.
+std::unique_ptr<Module> ValidModule(absl::string_view text) {
+  absl::StatusOr<std::unique_ptr<Module>> module = ParseModule(text, "<text>");
+  return module.ok() && Verify(**module).ok() ? *std::move(module) : nullptr;
+}
 
 absl::Status ExpectNoFinding(const Case& test_case, const Pipeline& pipeline,
                              const Budget& budget) {
@@ -70,6 +78,37 @@ absl::Status FuzzParser(absl::string_view text) {
   test_case.inputs = SeededInputs(*test_case.module, 0, kTextBudget)
                          .value_or(std::vector<Literal>());
   return ExpectNoFinding(test_case, StandardPipeline(), kTextBudget);
+}
+
+absl::Status FuzzModule(absl::string_view text) {
+  Case test_case = {.module = ValidModule(text)};
+  if (test_case.module == nullptr) return absl::OkStatus();
+  // By the name, which offspring inherit, so that what a parent reached a child
+  // may reach too.
+  Choices choices(HashBytes(test_case.module->header().name));
+  const Pipeline pipeline = GeneratePipeline(choices);
+  test_case.inputs = SeededInputs(*test_case.module, 0, kTextBudget)
+                         .value_or(std::vector<Literal>());
+  return ExpectNoFinding(test_case, pipeline, kTextBudget);
+}
+
+std::string Offspring(absl::Span<const absl::string_view> parents,
+                      uint64_t seed) {
+  Choices choices(seed);
+  Profile profile = {.size = 2 * kDefaultCaseSize, .spliced_share = 95};
+  std::string name = absl::StrCat("m", seed);
+  for (const absl::string_view text : parents) {
+    const std::unique_ptr<Module> parent = ValidModule(text);
+    const Pieces pieces =
+        parent == nullptr ? Pieces() : CutIntoPieces(*parent, profile.size);
+    if (pieces.empty()) continue;
+    profile.pieces.push_back(choices.Percent(15) ? choices.OneOf(pieces)
+                                                 : pieces[0]);
+    if (choices.Percent(70)) name = parent->header().name;
+  }
+  const Case child = GenerateCase(choices, profile);
+  child.module->mutable_header().name = name;
+  return PrintModule(*child.module);
 }
 
 absl::Status FuzzMutations(absl::Span<const uint8_t> bytes) {

@@ -30,6 +30,15 @@ std::pair<Case, Pipeline> DecodePipelineBytes(absl::Span<const uint8_t> bytes);
 // that also verifies is run, and judged with the standard pipeline.
 absl::Status FuzzParser(absl::string_view text);
 
+// Judges a module with a pipeline and inputs that follow from its text. Other
+// text is ignored.
+absl::Status FuzzModule(absl::string_view text);
+
+// A valid module: a mutation of one parent, a splice of two, or a new one if no
+// parent can run.
+std::string Offspring(absl::Span<const absl::string_view> parents,
+                      uint64_t seed);
+
 // Takes the bytes for a sequence of edits to a module, with the checkers run
 // after each.
 absl::Status FuzzMutations(absl::Span<const uint8_t> bytes);

@@ -80,6 +80,8 @@ struct Verdict {
   bool has_result = false;
   // Each firing of a rule of the passes.
   std::vector<std::string> rules = {};
+  // If the target was asked, those of its own passes that change the case.
+  std::optional<std::vector<std::string>> target_passes = std::nullopt;
 };
 
 // "agrees", "finding" or "unjudged".

@@ -8,6 +8,7 @@
 
 #include "fuzz/reducer/reductions.h"
 #include "fuzz/reducer/refit.h"
+#include "fuzz/targets/xla/options.h"
 
 namespace hlofuzz {
 namespace {
@@ -40,6 +41,18 @@ void StripAnnotations(Draft& draft, Chunk& chunk) {
   for (const OpaqueAttribute& attribute : header.attributes) {
     kinds["header " + attribute.name].emplace_back(
         [&, attribute] { std::erase(header.attributes, attribute); });
+  }
+  for (const OpaqueAttribute& option : XlaOptionsOf(draft.module())) {
+    kinds[option.name].emplace_back([&, option] {
+      XlaOptions rest = XlaOptionsOf(draft.module());
+      std::erase(rest, option);
+      SetXlaOptions(draft.module(), rest);
+    });
+  }
+  for (Computation* computation : draft.module().computations()) {
+    if (!computation->attributes().empty())
+      kinds["threads"].emplace_back(
+          [=] { computation->mutable_attributes().clear(); });
   }
   if (!header.tables.empty())
     kinds["metadata"].emplace_back([&] { header.tables.clear(); });

@@ -56,7 +56,8 @@ struct Inquiry {
   absl::FunctionRef<std::optional<bool>(const absl::StatusOr<Literal>&)>
       is_right;
   // Guessing at a part of a stage is slow. If this is set, it is the only guess
-  // to try, so that an empty one saves all the time.
+  // to try, so that an empty one saves all the time. After a crash or an error,
+  // it is the only stage to look at.
   std::optional<std::string> suspect;
 };
 
@@ -116,6 +117,9 @@ class Target {
 
   // The CUDA C++ that it would run, if any.
   virtual std::string Kernels(const Module& /*module*/) const { return ""; }
+
+  // Of its own passes, those that change the module that it ran last.
+  virtual std::vector<std::string> PassesThatChangeIt() { return {}; }
 
   virtual Explanation Explain(const Inquiry& /*inquiry*/) {
     return {.stage = std::string(name())};

@@ -7,7 +7,7 @@ namespace {
 
 // A verdict is written and read for every case, so it is a flat array, and its
 // opcodes are the characters of one string.
-constexpr size_t kFixedFields = 13;
+constexpr size_t kFixedFields = 14;
 
 }  // namespace
 
@@ -33,7 +33,10 @@ std::string VerdictToJson(const Verdict& verdict) {
                            verdict.decided,
                            ops,
                            verdict.has_result,
-                           verdict.rules};
+                           verdict.rules,
+                           verdict.target_passes.has_value()
+                               ? nlohmann::json(*verdict.target_passes)
+                               : nullptr};
   for (const auto& [name, changed] : verdict.passes) {
     fields.push_back(name);
     fields.push_back(changed);
@@ -51,6 +54,8 @@ Verdict VerdictFromJson(absl::string_view text) {
   if (const nlohmann::json& at = fields.at(7); !at.is_null())
     verdict.outlier = {at.at(0), at.at(1), at.at(2),
                        at.at(3), at.at(4), at.at(5)};
+  if (!fields.at(13).is_null())
+    fields.at(13).get_to(verdict.target_passes.emplace());
   for (const char opcode : fields.at(10).get_ref<const std::string&>())
     verdict.ops.push_back(static_cast<Opcode>(opcode));
   for (size_t i = kFixedFields; i < fields.size(); i += 2)

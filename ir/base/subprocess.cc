@@ -166,8 +166,8 @@ absl::Status Subprocess::Wait(Deadline deadline) {
                          ? end.si_status - kShellSignalBase
                          : end.si_status;
   if (signal > 0 && signal < NSIG) {
-    return Fail(absl::StatusCode::kAborted,
-                absl::StrCat("signal ", signal, " (", strsignal(signal), ")"));
+    Kill();
+    return DeathBy(signal);
   }
   if (end.si_status == 0) return absl::OkStatus();
   return Fail(absl::StatusCode::kInternal,
@@ -176,6 +176,16 @@ absl::Status Subprocess::Wait(Deadline deadline) {
 
 absl::Status Subprocess::Fail(absl::StatusCode code, absl::string_view what) {
   Kill();
+  return WithLog(code, what);
+}
+
+absl::Status Subprocess::DeathBy(int signal) const {
+  return WithLog(absl::StatusCode::kAborted,
+                 absl::StrCat("signal ", signal, " (", strsignal(signal), ")"));
+}
+
+absl::Status Subprocess::WithLog(absl::StatusCode code,
+                                 absl::string_view what) const {
   const std::string log = ReadFile(log_).value_or("");
   // A stack trace would push the message itself out.
   absl::string_view words = absl::StripAsciiWhitespace(

@@ -60,6 +60,10 @@ class Subprocess {
   // All of standard output, once the process has exited with status 0.
   absl::StatusOr<std::string> ReadToEnd(Deadline deadline);
 
+  // The error for a child of the process that died of a signal, with what it
+  // wrote.
+  absl::Status DeathBy(int signal) const;
+
  private:
   Subprocess(pid_t pid, int socket, std::filesystem::path log)
       : pid_(pid), socket_(socket), log_(std::move(log)) {}
@@ -68,6 +72,7 @@ class Subprocess {
   absl::StatusOr<bool> ReadMore(Deadline deadline);
   absl::Status Wait(Deadline deadline);
   absl::Status Fail(absl::StatusCode code, absl::string_view what);
+  absl::Status WithLog(absl::StatusCode code, absl::string_view what) const;
   void Kill();
 
   pid_t pid_;

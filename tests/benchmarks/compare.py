@@ -1,4 +1,4 @@
-"""Prints hlofuzz's speed beside that of XLA's parser and of StableHLO's interpreter."""
+"""Prints hlofuzz's speed beside that of NNSmith, XLA's parser and StableHLO's interpreter."""
 
 import argparse
 import json
@@ -75,12 +75,33 @@ def print_ratio(what: str, ours: float, peer: float) -> None:
     )
 
 
+def nnsmith_rate() -> float:
+    script = Path(__file__).with_name("time_nnsmith.py")
+    return float(subprocess.check_output([sys.executable, script], stderr=subprocess.DEVNULL))
+
+
+def print_jobs(build: Path) -> None:
+    rates = []
+    with tempfile.TemporaryDirectory() as out:
+        for jobs in (1, 2):
+            flags = ["--seed=0", "--size=30", "--runs=40000", f"--jobs={jobs}", f"--out={out}"]
+            done = subprocess.run(
+                [build / "hlofuzz", "fuzz", "--json", *flags], check=True, capture_output=True
+            )
+            summary = json.loads(done.stdout)
+            rates.append(summary["cases"] / summary["seconds"])
+    print(f"two jobs: {rates[1]:.0f} cases a second, {rates[1] / rates[0]:.2f} times one job")
+
+
 def print_own(build: Path) -> None:
     results = own_benchmarks(build)
     for name, small in results.items():
         if name.startswith("cases/"):
             rate, size = small["cases"], small["instructions"]
             print(f"{rate:.0f} cases a CPU-second at {size:.0f} instructions")
+            if name == "cases/30":
+                peer = nnsmith_rate()
+                print(f"that is {rate / peer:.0f} times NNSmith's {peer:.1f} graphs of 30 nodes")
         elif name.startswith("compiles/") and name.endswith("/32"):
             single = results[name.removesuffix("32") + "1"]
             batched, alone = (
@@ -105,6 +126,7 @@ def main() -> None:
     args = parser.parse_args()
 
     print_own(args.build)
+    print_jobs(args.build)
     with tempfile.TemporaryDirectory() as scratch:
         generate = [args.build / "hlofuzz", "gen", f"--count={GENERATED_MODULES}", "--out", scratch]
         subprocess.run(generate, check=True)

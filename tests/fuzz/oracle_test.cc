@@ -65,6 +65,7 @@ TEST(CorpusTest, EverySeedPassesItsTarget) {
     absl::Status status;
     if (target == "parser") status = FuzzParser(text);
     if (target == "pipeline") status = FuzzPipeline(bytes);
+    if (target == "modules") status = FuzzModule(text);
     if (target == "mutations") status = FuzzMutations(bytes);
     EXPECT_EQ(MessageOf(status), "ok") << entry.path();
     ++seeds;

@@ -94,6 +94,8 @@ class Builder:
 
 def is_caught(binary: Path, flags: list[str]) -> bool:
     command = [str(binary), "fuzz", "--jobs=1", "--no-reduce", "--strict", "--timeout=5s", *flags]
+    # A mutant may hang the campaign itself, which nobody would miss.
+    command = ["timeout", "--kill-after=5s", "2m", *command]
     with subprocess.Popen(
         command, cwd=binary.parent, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     ) as campaign:

@@ -4,10 +4,12 @@
 #include <system_error>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "fuzz/case/npy.h"
 #include "fuzz/targets/xla/lowering.h"
+#include "fuzz/targets/xla/options.h"
 #include "ir/base/files.h"
 #include "ir/base/status.h"
 #include "ir/text/printer.h"
@@ -60,6 +62,7 @@ absl::Status Jaxlib::Load(const Module& module,
                        LowerForJaxlib(module, options_.platform != "cpu"));
   text_ = PrintModule(*lowered);
   results_ = module.entry()->root()->shape().Leaves();
+  case_flags_ = AsXlaFlags(XlaOptionsOf(module));
   input_types_.clear();
   int count = 0;
   for (const Value& array :
@@ -96,11 +99,9 @@ absl::Status Jaxlib::Ask(absl::string_view action, const Request& request) {
   HLO_RETURN_IF_ERROR(NotXlasFault(Start()));
   std::error_code ignored;
   fs::remove_all(scratch_.path() / "answer", ignored);
-  // To XLA, ".*" means only the passes that changed something.
-  constexpr absl::string_view kPatterns[] = {"", ".*", ".+"};
-  python_->Send(absl::StrCat(action, "\t",
-                             kPatterns[static_cast<int>(request.dumping)], "\t",
-                             request.disabled_pass, "\t", input_types_));
+  python_->Send(absl::StrCat(action, "\t", request.dumped_passes, "\t",
+                             request.disabled_pass, "\t", input_types_, "\t",
+                             case_flags_));
   return AwaitAnswer(options_.timeout);
 }
 
@@ -120,6 +121,8 @@ absl::Status Jaxlib::AwaitAnswer(std::chrono::milliseconds timeout) {
     if (word == "unsupported")
       return Unimplemented(version_, " lacks something: ", text);
     if (word == "error") return Internal(text);
+    if (int signal = 0; word == "died" && absl::SimpleAtoi(text, &signal))
+      return python_->DeathBy(signal);
     (word == "version" ? version_ : phase_) = text;
   }
 }

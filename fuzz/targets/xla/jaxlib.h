@@ -27,9 +27,14 @@ struct Dump {
 // is first needed, and again after it has died. Errors are as Target::Run's.
 class Jaxlib {
  public:
-  enum class Dumping : uint8_t { kNone, kChanges, kEveryPass };
+  // For `dumped_passes`. To XLA, the first means only the passes that changed
+  // something.
+  static constexpr char kChanges[] = ".*";
+  static constexpr char kEveryPass[] = ".+";
+
   struct Request {
-    Dumping dumping = Dumping::kNone;
+    // A regular expression.
+    std::string dumped_passes;
     std::string disabled_pass;
   };
 
@@ -46,6 +51,13 @@ class Jaxlib {
   absl::StatusOr<Literal> Execute(const Request& request);
   // Gives the module as it is after XLA's HLO passes.
   absl::StatusOr<std::string> Optimize(const Request& request);
+
+  // Only for the dumps, of which some come after those of Optimize.
+  absl::Status Compile(const Request& request) {
+    return Ask("compile", request);
+  }
+  // Only for the names of the dumps.
+  absl::Status Survey() { return Ask("survey", {.dumped_passes = kChanges}); }
 
   // Of the last request, in order.
   std::vector<Dump> dumps() const;
@@ -66,6 +78,7 @@ class Jaxlib {
   std::string phase_;
   std::string text_;
   std::string input_types_;
+  std::string case_flags_;
   std::vector<Shape> results_;
 };
 

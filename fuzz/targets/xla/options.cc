@@ -1,12 +1,18 @@
 #include "fuzz/targets/xla/options.h"
 
+#include <algorithm>
 #include <string>
 
-#include "absl/strings/match.h"
-#include "absl/strings/str_replace.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 
 namespace hlofuzz {
 namespace {
+
+constexpr char kHome[] = "frontend_attributes";
+constexpr char kPrefix[] = "hlofuzz_";
 
 struct XlaOption {
   const char* name;
@@ -42,30 +48,67 @@ const std::vector<XlaOption>& OptionsOfCodeGeneration() {
   return *kOptions;
 }
 
-void AddSome(const std::vector<XlaOption>& options, Choices& choices,
-             Module& module) {
-  for (const auto& [name, values, chance] : options) {
+// A module from someone else must not choose any other, such as where XLA
+// writes files.
+bool IsOurs(absl::string_view name) {
+  const auto is_named = [&](const XlaOption& option) {
+    return name == option.name;
+  };
+  return std::ranges::any_of(OptionsOfPasses(), is_named) ||
+         std::ranges::any_of(OptionsOfCodeGeneration(), is_named);
+}
+
+void AddSome(const std::vector<XlaOption>& candidates, Choices& choices,
+             XlaOptions& options) {
+  for (const auto& [name, values, chance] : candidates) {
     if (choices.Percent(chance))
-      module.mutable_header().attributes.push_back(
-          {name, choices.OneOf(values)});
+      options.push_back({name, choices.OneOf(values)});
   }
 }
 
 }  // namespace
 
-void AddRandomXlaOptions(Module& module, Choices& choices,
-                         bool for_code_generation) {
-  AddSome(OptionsOfPasses(), choices, module);
-  if (for_code_generation) AddSome(OptionsOfCodeGeneration(), choices, module);
+XlaOptions RandomXlaOptions(Choices& choices, bool for_code_generation) {
+  XlaOptions options;
+  AddSome(OptionsOfPasses(), choices, options);
+  if (for_code_generation) AddSome(OptionsOfCodeGeneration(), choices, options);
+  return options;
 }
 
-std::vector<OpaqueAttribute> XlaOptionsOf(const Module& module) {
-  std::vector<OpaqueAttribute> options;
-  for (const auto& [name, text] : module.header().attributes) {
-    if (absl::StartsWith(name, "xla_"))
-      options.push_back({name, absl::StrReplaceAll(text, {{"\"", ""}})});
+XlaOptions XlaOptionsOf(const Module& module) {
+  const auto& attributes = module.header().attributes;
+  const auto found =
+      std::ranges::find(attributes, kHome, &OpaqueAttribute::name);
+  if (found == attributes.end()) return {};
+  XlaOptions options;
+  const std::vector<absl::string_view> words = absl::StrSplit(
+      found->text, absl::ByAnyChar("{}=\", \t\r\n"), absl::SkipEmpty());
+  for (size_t i = 0; i + 1 < words.size(); ++i) {
+    absl::string_view name = words[i];
+    if (absl::ConsumePrefix(&name, kPrefix) && IsOurs(name))
+      options.push_back({std::string(name), std::string(words[i + 1])});
   }
   return options;
+}
+
+void SetXlaOptions(Module& module, const XlaOptions& options) {
+  auto& attributes = module.mutable_header().attributes;
+  std::erase_if(attributes, [](const OpaqueAttribute& attribute) {
+    return attribute.name == kHome;
+  });
+  if (options.empty()) return;
+  const auto format = [](std::string* text, const OpaqueAttribute& option) {
+    absl::StrAppend(text, kPrefix, option.name, "=\"", option.text, "\"");
+  };
+  attributes.push_back(
+      {kHome, absl::StrCat("{", absl::StrJoin(options, ",", format), "}")});
+}
+
+std::string AsXlaFlags(const XlaOptions& options) {
+  std::string flags;
+  for (const auto& [name, text] : options)
+    absl::StrAppend(&flags, " --", name, "=", text);
+  return flags;
 }
 
 }  // namespace hlofuzz

@@ -6,18 +6,25 @@
 #include "fuzz/generator/choices.h"
 #include "ir/graph/module.h"
 
-// A case may ask XLA for options. They are attributes of the module, so they
-// are saved and reduced with it:
+// A case may ask XLA for options. They stand in the module, so they are saved
+// and reduced with it:
 //
-//   HloModule m, xla_backend_optimization_level=0
+//   HloModule m,
+//   frontend_attributes={hlofuzz_xla_backend_optimization_level="0"}
 namespace hlofuzz {
 
-// None of them lets XLA give other results than the oracle allows.
-void AddRandomXlaOptions(Module& module, Choices& choices,
-                         bool for_code_generation);
+// Each by its name in XLA's DebugOptions.
+using XlaOptions = std::vector<OpaqueAttribute>;
 
-// Each by its name in XLA's DebugOptions, and without quotes around its text.
-std::vector<OpaqueAttribute> XlaOptionsOf(const Module& module);
+// None of them lets XLA give other results than the oracle allows.
+XlaOptions RandomXlaOptions(Choices& choices, bool for_code_generation);
+
+XlaOptions XlaOptionsOf(const Module& module);
+// In the place of all its frontend attributes.
+void SetXlaOptions(Module& module, const XlaOptions& options);
+
+// As for XLA_FLAGS, each after a space.
+std::string AsXlaFlags(const XlaOptions& options);
 
 }  // namespace hlofuzz
 

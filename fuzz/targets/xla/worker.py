@@ -2,18 +2,22 @@
 
     worker.py PLATFORM XLA_FLAGS
 
-A request is a line of four fields with tabs between them: execute or optimize, the passes to dump,
-a pass to turn off, and the types of the inputs. It is about module.hlo and in0.npy, in1.npy... in
-this file's folder, and results go to answer/ there. The reply is lines of a word and a text, of
-which the last starts with ok, unsupported or error.
+A request is a line of five fields with tabs between them: an action, the passes to dump, a pass to
+turn off, the types of the inputs, and the case's own flags. It is about module.hlo and in0.npy,
+in1.npy... in this file's folder, and results go to answer/ there. The reply is lines of a word and a
+text, of which the last starts with ok, unsupported, error or died.
 
 jaxlib's interface differs between versions, so each step asks what this one has.
 """
 
 import contextlib
+import ctypes
 import importlib
+import itertools
+import json
 import os
 import re
+import signal
 import sys
 import types
 from pathlib import Path
@@ -32,6 +36,21 @@ UNSUPPORTED = re.compile(
 RAW_TYPES = {"bf16": "bfloat16", "f8e4m3fn": "float8_e4m3fn", "f8e5m2": "float8_e5m2"}
 
 
+UNKNOWN_OPTION = re.compile(r"No such compile option: '?(\w+)")
+PR_SET_PDEATHSIG = 1
+
+
+class Request:
+    def __init__(self, line: str) -> None:
+        fields = line.rstrip("\n").split("\t")
+        self.action, self.dumped_passes, self.disabled_pass = fields[:3]
+        self.input_types = fields[3].split()
+        self.flags: dict[str, Any] = {
+            name: json.loads(text) if re.fullmatch(r"true|false|0|[1-9]\d*", text) else text
+            for name, text in re.findall(r"--(\w+)=(\S+)", fields[4])
+        }
+
+
 class Xla:
     def __init__(self, platform: str, replies: TextIO) -> None:
         self.replies = replies
@@ -42,6 +61,8 @@ class Xla:
         self.client = self.make_client(platform)
         self.device = self.client.local_devices()[0]
         self.stop_after_passes = False
+        # The options of cases that this version does not know.
+        self.lacks: set[str] = set()
         hooks = optional_module("jaxlib._xla")
         self.has_callback = platform == "cpu" and hasattr(hooks, "register_xla_transform")
         if self.has_callback:
@@ -84,7 +105,30 @@ class Xla:
             text = dump.with_name(dump.name.removesuffix(".hlo.pb") + ".txt")
             text.write_text(self.text_of(first_field(dump.read_bytes())))
 
-    def compile(self, dump: bool, dumped_passes: str, disabled_pass: str) -> Any:
+    def options_for(self, request: Request) -> Any:
+        options = self.api.CompileOptions()
+        overrides = {name: value for name, value in request.flags.items() if name not in self.lacks}
+        debug = options.executable_build_options.debug_options
+        disabled = [overrides.pop("xla_disable_hlo_passes", ""), request.disabled_pass]
+        if any(disabled):
+            names = filter(None, [debug.xla_disable_hlo_passes, *disabled])
+            debug.xla_disable_hlo_passes = ",".join(names)
+        # The user's own flags come first.
+        overrides = {k: v for k, v in overrides.items() if k not in os.environ["XLA_FLAGS"]}
+        if request.dumped_passes or not (self.has_callback or request.action == "execute"):
+            # Text is there even after a crash, but only protos are exact.
+            is_exact = request.action != "survey" and request.dumped_passes in ("", ".*")
+            overrides |= {
+                "xla_dump_to": str(ANSWER),
+                "xla_dump_hlo_as_text": not is_exact,
+                "xla_dump_hlo_as_proto": is_exact,
+                "xla_dump_large_constants": request.action != "survey",
+                "xla_dump_hlo_pass_re": request.dumped_passes,
+            }
+        options.env_option_overrides = list(overrides.items())
+        return options
+
+    def compile(self, request: Request) -> Any:
         self.say("phase", "import")
         text = (FOLDER / "module.hlo").read_text(errors="replace")
         proto = self.hlo.hlo_module_from_text(text).as_serialized_hlo_module_proto()
@@ -94,33 +138,25 @@ class Xla:
             program = self.core.mlir.xla_computation_to_mlir_module(self.api.XlaComputation(proto))
 
         self.say("phase", "compile")
-        options = self.api.CompileOptions()
-        if disabled_pass:
-            debug = options.executable_build_options.debug_options
-            names = [debug.xla_disable_hlo_passes, disabled_pass]
-            debug.xla_disable_hlo_passes = ",".join(filter(None, names))
-        if dump:
-            options.env_option_overrides = [
-                ("xla_dump_to", str(ANSWER)),
-                ("xla_dump_hlo_as_text", True),
-                ("xla_dump_hlo_as_proto", True),
-                ("xla_dump_large_constants", True),
-                ("xla_dump_hlo_pass_re", dumped_passes),
-            ]
         try:
             if hasattr(self.client, "compile_and_load"):
                 devices = self.core.DeviceList((self.device,))
-                return self.client.compile_and_load(program, devices, options)
-            return self.client.compile(program, options)
+                return self.client.compile_and_load(program, devices, self.options_for(request))
+            return self.client.compile(program, self.options_for(request))
+        except RuntimeError as error:
+            unknown = UNKNOWN_OPTION.search(str(error))
+            if not unknown or unknown[1] in self.lacks or unknown[1] not in request.flags:
+                raise
+            self.lacks.add(unknown[1])
+            return self.compile(request)
         finally:
             self.print_dumps_again()
 
-    def optimize(self, dumped_passes: str, disabled_pass: str) -> None:
+    def optimize(self, request: Request) -> None:
         proto = ANSWER / "optimized.pb"
-        # Some passes come after the callback, and their dumps are wanted too.
-        self.stop_after_passes = self.has_callback and not dumped_passes
+        self.stop_after_passes = self.has_callback
         try:
-            self.compile(not self.stop_after_passes, dumped_passes, disabled_pass)
+            self.compile(request)
         except Exception:
             if not proto.exists():
                 raise
@@ -132,10 +168,10 @@ class Xla:
             else max(ANSWER.glob("*after_optimizations.txt")).read_text()
         )
 
-    def execute(self, dumped_passes: str, disabled_pass: str, input_types: list[str]) -> None:
-        executable = self.compile(bool(dumped_passes), dumped_passes, disabled_pass)
+    def execute(self, request: Request) -> None:
+        executable = self.compile(request)
         self.say("phase", "execute")
-        arguments = [self.to_device(i, name) for i, name in enumerate(input_types)]
+        arguments = [self.to_device(i, name) for i, name in enumerate(request.input_types)]
         for i, result in enumerate(executable.execute(arguments)):
             if hasattr(result, "_single_device_array_to_np_array_did_copy"):
                 array = result._single_device_array_to_np_array_did_copy()[0]
@@ -154,14 +190,11 @@ class Xla:
         put = self.core.batched_device_put
         return put(shape, sharding, [array], [self.device], enable_x64=True)
 
-    def serve(self, request: str) -> None:
-        action, dumped_passes, disabled_pass, input_types = request.rstrip("\n").split("\t")
+    def serve(self, request: Request) -> None:
         ANSWER.mkdir(exist_ok=True)
+        actions = {"execute": self.execute, "compile": self.compile}
         try:
-            if action == "execute":
-                self.execute(dumped_passes, disabled_pass, input_types.split())
-            else:
-                self.optimize(dumped_passes, disabled_pass)
+            actions.get(request.action, self.optimize)(request)
         except (RuntimeError, ValueError) as error:
             self.say("unsupported" if UNSUPPORTED.search(str(error)) else "error", str(error))
         else:
@@ -188,13 +221,27 @@ def main() -> None:
     os.dup2(2, 1)
     os.environ["XLA_FLAGS"] = f"{os.environ.get('XLA_FLAGS', '')} {flags}".strip()
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+    # A fork would lack the threads.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     needed = "jaxlib" if platform == "cpu" else "jax"
     if optional_module(needed) is None:
         sys.exit(f"{needed} is missing. Install it with: {sys.executable} -m pip install {needed}")
-    xla = Xla(platform, replies)
-    xla.say("ok")
-    for request in sys.stdin:
-        xla.serve(request)
+
+    # Importing takes longer than ten cases, so XLA runs in a fork, which is quick to replace.
+    importlib.import_module("jaxlib.xla_client")
+    for forks in itertools.count():
+        if os.fork() == 0:
+            ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+            xla = Xla(platform, replies)
+            if forks == 0:
+                xla.say("ok")
+            for line in sys.stdin:
+                xla.serve(Request(line))
+            return
+        status = os.wait()[1]
+        if not os.WIFSIGNALED(status):
+            sys.exit(os.WEXITSTATUS(status))
+        print("died", os.WTERMSIG(status), file=replies, flush=True)
 
 
 if __name__ == "__main__":

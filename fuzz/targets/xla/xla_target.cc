@@ -1,6 +1,7 @@
 #include "fuzz/targets/xla/xla_target.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -52,6 +53,16 @@ class XlaTarget final : public Target {
     return explanation;
   }
 
+  std::vector<std::string> PassesThatChangeIt() override {
+    jaxlib_.Survey().IgnoreError();
+    std::set<std::string> passes;
+    for (const Dump& dump : jaxlib_.dumps()) {
+      if (!dump.after.empty() && dump.after != "import")
+        passes.insert(dump.after);
+    }
+    return {passes.begin(), passes.end()};
+  }
+
  private:
   absl::StatusOr<Literal> RunLoaded(const Jaxlib::Request& request,
                                     absl::Span<const Literal> inputs,
@@ -69,8 +80,11 @@ class XlaTarget final : public Target {
 
   // The compiler died, hung or gave an error. The last dump says where.
   Explanation ExplainFailure(const Inquiry& inquiry) {
-    RunLoaded({.dumping = Jaxlib::Dumping::kEveryPass}, inquiry.inputs,
-              inquiry.budget)
+    const std::string suspect = inquiry.suspect.value_or("");
+    RunLoaded(
+        {.dumped_passes = suspect.empty() ? Jaxlib::kEveryPass
+                                          : absl::StrCat("^", suspect, "$")},
+        inquiry.inputs, inquiry.budget)
         .IgnoreError();
     if (compiled_)
       return {.stage = std::string(name()),
@@ -90,12 +104,20 @@ class XlaTarget final : public Target {
             "it failed between passes, after " + last.after, TextOf(last), ""};
   }
 
-  Explanation ExplainResult(const Inquiry& inquiry) {
-    // Only the dumps are wanted, and a program that hangs need not run again.
-    jaxlib_.Optimize({.dumping = Jaxlib::Dumping::kChanges}).IgnoreError();
-    std::string last_right = jaxlib_.loaded_text();
+  // What the dumps of the last request show.
+  struct Reading {
+    // The first stage whose dump is wrong.
+    std::optional<Explanation> culprit;
+    // All before it.
     std::vector<Explanation> suspects;
+    std::string last_right;
+    // How many since then could not be interpreted.
     int skipped = 0;
+  };
+
+  Reading ReadDumps(const Inquiry& inquiry) const {
+    Reading reading = {.last_right = jaxlib_.loaded_text()};
+    auto& [culprit, suspects, last_right, skipped] = reading;
     for (const Dump& dump : jaxlib_.dumps()) {
       const std::string text = TextOf(dump);
       if (!dump.after.empty())
@@ -104,21 +126,40 @@ class XlaTarget final : public Target {
       const std::optional<bool> right =
           inquiry.is_right(InterpretDump(text, inquiry.inputs, inquiry.budget));
       if (right == false) {
-        return {
+        culprit = {
             suspects.back().stage,
             skipped == 0
                 ? "the dump after this stage is the first that is wrong"
                 : absl::StrCat("the dump after this stage is wrong, but the ",
                                skipped, " before it could not be interpreted"),
             last_right, text};
+        break;
       }
       skipped = right.has_value() ? 0 : skipped + 1;
       last_right = text;
     }
+    return reading;
+  }
+
+  Explanation ExplainResult(const Inquiry& inquiry) {
+    // Only the dumps are wanted, and a program that hangs need not run again.
+    jaxlib_.Optimize({.dumped_passes = Jaxlib::kChanges}).IgnoreError();
+    Reading reading = ReadDumps(inquiry);
+    if (reading.culprit.has_value()) return *reading.culprit;
+    if (inquiry.suspect != "" && inquiry.suspect != "codegen") {
+      // The last passes can be dumped only at the price of generating code, so
+      // they are grouped with that.
+      jaxlib_.Compile({.dumped_passes = Jaxlib::kChanges}).IgnoreError();
+      reading = ReadDumps(inquiry);
+    }
+    auto& [culprit, suspects, last_right, skipped] = reading;
+    if (culprit.has_value()) {
+      culprit->guess = std::exchange(culprit->stage, "codegen");
+      return *culprit;
+    }
     const std::string dumps_say =
         skipped == 0 ? "no dump is wrong"
                      : "the last dumps could not be interpreted";
-
     // The latest first, since an early pass may only prepare the way.
     std::vector<std::string> tried = {"import"};
     std::ranges::reverse(suspects);

@@ -1,0 +1,20 @@
+#ifndef HLOFUZZ_FUZZ_CAMPAIGN_HUNT_H_
+#define HLOFUZZ_FUZZ_CAMPAIGN_HUNT_H_
+
+#include "fuzz/campaign/campaign.h"
+
+namespace hlofuzz {
+
+// Looks for as many distinct bugs in XLA as it can, in rounds. Each is a
+// campaign, by turns on xla-passes and on xla, with a profile that follows from
+// the rounds before it (steering.h). Rounds are counted in cases, so jobs
+// change nothing.
+//
+// The name of the target and the aim of the profile are ignored. `observer` is
+// shown the sum so far.
+absl::StatusOr<CampaignSummary> RunHunt(const CampaignOptions& options,
+                                        const CampaignObserver& observer);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_CAMPAIGN_HUNT_H_

@@ -1,0 +1,51 @@
+import json
+import sys
+from pathlib import Path
+
+XLA = ["--python", sys.executable]
+CORPUS = Path(__file__).parents[2] / "corpus"
+
+
+def test_a_hunt_finds_bugs_on_both_targets_and_surveys_the_passes(hlofuzz, tmp_path):
+    done = hlofuzz("hunt", "--seed=1", "--runs=420", "--reduce-time=2s", "--json", *XLA, status=1)
+    summary = json.loads(done.stdout)
+    assert summary["cases"] == 420
+    assert 0 < summary["target_passes"]["algsimp"] <= summary["surveyed"] <= 40
+    causes = [finding["cause"] for finding in summary["findings"]]
+    assert len(causes) == len(set(causes))
+    assert not any(cause.startswith("internal") for cause in causes)
+    assert len(list((tmp_path / "findings").glob("*/finding.json"))) == len(causes)
+
+
+def test_a_case_may_ask_for_options(hlofuzz, tmp_path):
+    body = "ENTRY main {\nc = s32[2] constant({-1, 1})\nr = count-leading-zeros(c)\n}"
+    for name, status in (("constant_folding", 0), ("cse", 1)):
+        option = f'hlofuzz_xla_disable_hlo_passes="{name}"'
+        (tmp_path / "m.hlo").write_text(f"HloModule m, frontend_attributes={{{option}}}\n{body}")
+        hlofuzz("check", "m.hlo", "--target=xla", *XLA, status=status)
+    (script,) = tmp_path.glob("findings/*/repro.py")
+    assert "--xla_disable_hlo_passes=cse" in script.read_text()
+
+
+def test_a_corpus_feeds_the_generator_and_junk_in_it_is_named(hlofuzz, tmp_path):
+    (tmp_path / "dumps" / "deep").mkdir(parents=True)
+    (tmp_path / "dumps" / "deep" / "a.txt").write_bytes((CORPUS / "parser/loops.hlo").read_bytes())
+    (tmp_path / "dumps" / "buffer-assignment.txt").write_text("BufferAssignment:\n")
+    done = hlofuzz("fuzz", "--corpus=dumps", "--runs=300", "--seed=0", "--json")
+    assert "buffer-assignment.txt" in done.stderr
+    assert json.loads(done.stdout)["ops"]["while"] > 200
+
+
+def test_a_corpus_without_modules_is_bad_usage(hlofuzz, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert "has no .hlo" in hlofuzz("gen", "--corpus=empty", status=2).stderr
+    assert "cannot read" in hlofuzz("gen", "--corpus=missing", status=2).stderr
+
+
+def test_strict_makes_a_declined_module_a_finding(hlofuzz, module):
+    place = 'frontend_attributes={device="x"}'
+    call = f'(f32[]) custom-call(x), custom_call_target="hlofuzz.reverse", {place}'
+    check = ["check", module(f"x = f32[] parameter(0)\nr = {call}")]
+    hlofuzz(*check, "--passes=custom-call-normalization", status=3)
+    done = hlofuzz(*check, "--passes=custom-call-normalization", "--strict", status=1)
+    assert "--strict" in done.stdout

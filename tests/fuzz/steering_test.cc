@@ -1,0 +1,182 @@
+#include "fuzz/campaign/steering.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "fuzz/corpus/pieces.h"
+#include "fuzz/generator/disguises.h"
+#include "fuzz/generator/generator.h"
+#include "fuzz/libfuzzer/entry_points.h"
+#include "fuzz/oracle/compare.h"
+#include "fuzz/targets/xla/options.h"
+#include "ir/base/files.h"
+#include "ir/check/invariants.h"
+#include "ir/text/printer.h"
+#include "reference_interp/interpreter.h"
+#include "tests/support/testing.h"
+
+namespace hlofuzz {
+namespace {
+
+using OpTest = std::function<bool(const Instruction*)>;
+
+int CasesWith(const Profile& profile, int cases, const OpTest& test) {
+  int count = 0;
+  for (int i = 0; i < cases; ++i) {
+    Choices choices = ChoicesForCase(1, i);
+    const Case generated = GenerateCase(choices, profile);
+    EXPECT_EQ(MessageOf(CheckInvariants(*generated.module)), "ok");
+    count += std::ranges::any_of(generated.module->computations(),
+                                 [&](const Computation* computation) {
+                                   return std::ranges::any_of(
+                                       computation->instructions(), test);
+                                 })
+                 ? 1
+                 : 0;
+  }
+  return count;
+}
+
+TEST(ReachTest, CasesForXlaHaveTheEdges) {
+  const auto has_window =
+      [](const std::function<bool(const WindowDim&)>& test) {
+        return [=](const Instruction* op) {
+          return op->Is(Opcode::kReduceWindow) &&
+                 std::ranges::any_of(op->Get(attr::kWindow), test);
+        };
+      };
+  const std::map<std::string, OpTest> edges = {
+      {"a narrow index into a long dimension",
+       [](const Instruction* op) {
+         return op->Is(Opcode::kGather) &&
+                BitWidth(op->operand(1)->shape().type()) == 8 &&
+                std::ranges::max(op->operand(0)->shape().dims()) > 255;
+       }},
+      {"a large reduction",
+       [](const Instruction* op) {
+         return op->Is(Opcode::kReduce) &&
+                op->operand(0)->shape().element_count() >= 4096;
+       }},
+      {"rank 8", [](const Instruction* op) { return op->shape().rank() == 8; }},
+      {"a window that crops",
+       has_window([](const WindowDim& dim) { return dim.pad_high < 0; })},
+      {"control flow in a reducer",
+       [](const Instruction* op) {
+         return (op->Is(Opcode::kWhile) || op->Is(Opcode::kConditional)) &&
+                !op->parent()->caller_instructions(Opcode::kReduce).empty();
+       }},
+      {"a hidden constant",
+       [](const Instruction* op) {
+         return op->Is(Opcode::kCall) &&
+                op->callee()->root()->Is(Opcode::kConstant);
+       }},
+  };
+  for (const auto& [name, test] : edges)
+    EXPECT_GT(CasesWith({.size = 40, .aim = Aim::kCodeGenerators}, 500, test),
+              0)
+        << name;
+}
+
+TEST(DisguisesTest, KeepEveryBit) {
+  for (int i = 0; i < 300; ++i) {
+    Choices choices = ChoicesForCase(2, i);
+    Case generated =
+        GenerateCase(choices, {.size = 20, .aim = Aim::kOtherPasses});
+    const Literal before =
+        Evaluate(*generated.module, generated.inputs).value().result;
+    FixAnInput(generated, choices);
+    HideConstants(*generated.module, choices);
+    for (int wraps = 0; wraps < 3; ++wraps)
+      WrapSomething(*generated.module, choices);
+    ASSERT_EQ(MessageOf(CheckInvariants(*generated.module)), "ok");
+    EXPECT_EQ(FindMismatch(
+                  before,
+                  Evaluate(*generated.module, generated.inputs).value().result),
+              std::nullopt)
+        << i;
+  }
+}
+
+TEST(TriggerTest, KeepsItsPatternOutButNotItsOps) {
+  Trigger trigger = Trigger::Of(
+      *ParseValid("x = s32[2] parameter(0)  r = abs(multiply(x, x))"));
+  trigger.shunned_share = 100;
+  const OpTest is_abs_of_square = [](const Instruction* op) {
+    return op->Is(Opcode::kAbs) && IsInteger(op->shape().type()) &&
+           op->operand(0)->Is(Opcode::kMultiply) &&
+           op->operand(0)->operand(0) == op->operand(0)->operand(1);
+  };
+  const Profile shunning = {.aim = Aim::kOtherPasses, .shunned = {trigger}};
+  EXPECT_GT(CasesWith({.aim = Aim::kOtherPasses}, 6000, is_abs_of_square), 0);
+  EXPECT_EQ(CasesWith(shunning, 6000, is_abs_of_square), 0);
+  EXPECT_GT(
+      CasesWith(shunning, 300,
+                [](const Instruction* op) { return op->Is(Opcode::kAbs); }),
+      10);
+}
+
+TEST(ShunningTest, FollowsHowOftenABugShows) {
+  Finding finding = {.cause = "crash in a",
+                     .reduced = Finding::SavedCase(),
+                     .path = TestFolder(),
+                     .count = 20};
+  ASSERT_EQ(
+      MessageOf(WriteFile(finding.smallest_file(),
+                          "ENTRY m { x = f32[] parameter(0)  r = abs(x) }")),
+      "ok");
+  Shunning shunning({});
+  shunning.Learn({}, {.cases = 1000, .findings = {finding}});
+  EXPECT_EQ(shunning.triggers().at(0).shunned_share, 90);
+  shunning.Learn({finding}, {.cases = 1000, .findings = {finding}});
+  EXPECT_EQ(shunning.triggers().at(0).shunned_share, 80);
+}
+
+constexpr absl::string_view kLayer = R"(
+  x = f32[512,4096] parameter(0)
+  w = f32[4096,1024] constant({...})
+  d = dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}, sharding={replicated}
+  all = f32[1024,1024] all-gather(d), dimensions={0}
+  r = erf(add(all, all)))";
+
+TEST(PiecesTest, AModelThatCannotRunGivesSmallOnesThatCan) {
+  const Pieces pieces = CutIntoPieces(*ParseValid(kLayer), 25);
+  ASSERT_EQ(pieces.size(), 1);
+  EXPECT_THAT(PrintModule(*pieces[0]),
+              AllOf(HasSubstr("f32[8,8]{1,0} dot("), HasSubstr(" erf("),
+                    Not(HasSubstr("all-gather(")), Not(HasSubstr("sharding"))));
+  const Profile profile = {.pieces = pieces, .spliced_share = 100};
+  const int kept = CasesWith(
+      profile, 100, [](const Instruction* op) { return op->Is(Opcode::kErf); });
+  EXPECT_GT(kept, 50);
+  EXPECT_LT(kept, 100);
+}
+
+TEST(OffspringTest, HasOpsOfBothParentsAndPassesItsTarget) {
+  const std::string first = PrintModule(*ParseValid(kLayer));
+  const std::string second = PrintModule(*ParseValid(
+      "x = c64[4] parameter(0)  r = fft(x), fft_type=FFT, fft_length={4}"));
+  int with_both = 0;
+  for (int seed = 0; seed < 100; ++seed) {
+    const std::string child = Offspring({first, second}, seed);
+    const auto module = ParseValid(child);
+    with_both += CountOps(*module, Opcode::kDot) > 0 &&
+                         CountOps(*module, Opcode::kFft) > 0
+                     ? 1
+                     : 0;
+    EXPECT_EQ(MessageOf(FuzzModule(child)), "ok");
+  }
+  EXPECT_GT(with_both, 70);
+  EXPECT_GT(ParseValid(Offspring({"no module"}, 0))->instruction_count(), 1);
+}
+
+TEST(XlaOptionsTest, SurvivePrintingAndOnlyOursCount) {
+  const auto module = ParseValid("x = f32[] parameter(0)");
+  SetXlaOptions(*module, {{"xla_disable_hlo_passes", "reshape-mover"},
+                          {"xla_dump_to", "elsewhere"}});
+  EXPECT_EQ(AsXlaFlags(XlaOptionsOf(*ParseValid(PrintModule(*module)))),
+            " --xla_disable_hlo_passes=reshape-mover");
+}
+
+}  // namespace
+}  // namespace hlofuzz
