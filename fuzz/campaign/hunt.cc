@@ -53,6 +53,8 @@ absl::StatusOr<CampaignSummary> RunHunt(const CampaignOptions& options,
     round.survey_period =
         track.aim == Aim::kOtherPasses ? kCasesForEachSurvey : 0;
     round.triage.earlier = total.findings;
+    // The workers are soon done with a round, and their cores free.
+    round.triage.jobs = options.jobs;
     round.profile.aim = track.aim;
     round.profile.shunned = track.shunning.triggers();
     rare_cases.AddTo(round.profile);

@@ -60,8 +60,22 @@ std::string SymptomOf(const Verdict& verdict) {
                       words);
 }
 
+// Trip counts are worked out by a formula for each kind of test.
+absl::string_view LabelOfLoop(const Instruction& loop) {
+  const Instruction& test = *loop.while_condition()->root();
+  const Direction direction =
+      test.Is(Opcode::kCompare) ? test.Get(attr::kDirection) : Direction::kLt;
+  if (direction == Direction::kLe || direction == Direction::kGe)
+    return "while-inclusive";
+  return direction == Direction::kEq || direction == Direction::kNe
+             ? "while-equality"
+             : "while";
+}
+
 // A silent crash is mostly in code that many elementwise ops share.
 std::string LabelOf(const Instruction& op, const Cause& cause) {
+  if (op.Is(Opcode::kWhile) && cause.kind == kind::kWrongResult)
+    return std::string(LabelOfLoop(op));
   if (cause.kind != kind::kCrash || !HasTrait(op.opcode(), kElementwise))
     return std::string(op.opcode_name());
   const ElementType type = op.operand(0)->shape().type();

@@ -159,16 +159,25 @@ absl::StatusOr<Cause> Triage::Investigate(const Candidate& failing,
   if (!repeats || !options_.reduce_time.has_value())
     return Cause::Of(dossier.verdict);
   deadline_ = std::chrono::steady_clock::now() + *options_.reduce_time;
-  HLO_ASSIGN_OR_RETURN(Reduced reduced,
-                       Reduce(failing, failure, {.budget = setup_.budget}));
+  const auto is_known = [&](const Candidate& best) {
+    const Cause cause = Cause::Of(dossier.verdict, *best.test_case.module);
+    return std::ranges::count(groups_, cause, &Group::cause) > 0;
+  };
+  const auto stop_if_known = [&](const Candidate& best, absl::string_view) {
+    return is_known(best) ? absl::CancelledError() : absl::OkStatus();
+  };
+  HLO_ASSIGN_OR_RETURN(
+      Reduced reduced,
+      Reduce(failing, failure, {options_.jobs, setup_.budget, stop_if_known}));
   dossier.reduced = std::move(reduced.best);
   // The ops of a case that is half reduced match few others, so it hides no
   // other bug. But a hang is never reduced in time, and each would take all of
   // it.
   if (!reduced.complete && dossier.verdict.kind == kind::kHang)
     return Cause::Of(dossier.verdict);
-  dossier.first_wrong =
-      FirstWrong(*dossier.reduced, failure, setup_.budget).value_or("");
+  if (!is_known(*dossier.reduced))
+    dossier.first_wrong =
+        FirstWrong(*dossier.reduced, failure, setup_.budget).value_or("");
   return Cause::Of(dossier.verdict, *dossier.reduced->test_case.module);
 }
 

@@ -24,6 +24,8 @@ struct TriageOptions {
   std::vector<Finding> earlier = {};
   // For one finding. Without it, nothing is reduced.
   std::optional<std::chrono::milliseconds> reduce_time;
+  // The candidates that a reduction tries at once.
+  int jobs = 1;
   // Makes each failing case a finding of its own.
   bool ungrouped = false;
 };

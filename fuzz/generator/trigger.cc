@@ -32,6 +32,11 @@ bool ReadsTwice(const Instruction& op) {
   });
 }
 
+std::optional<Direction> DirectionOf(const Instruction& op) {
+  if (!op.Is(Opcode::kCompare)) return std::nullopt;
+  return std::min(op.Get(attr::kDirection), Mirrored(op.Get(attr::kDirection)));
+}
+
 // The reducer leaves another type than s32 or f32 only if the bug needs it.
 TypeKinds KindsThatMatter(const Instruction& op) {
   for (const Instruction* operand : op.operands()) {
@@ -71,7 +76,8 @@ bool Trigger::Mark::Fits(const Instruction* op) const {
   return op->Is(opcode) &&
          (kinds == 0 || std::ranges::any_of(op->operands(), has_kind)) &&
          (!reads_constant || std::ranges::any_of(op->operands(), IsConstant)) &&
-         (!reads_twice || ReadsTwice(*op));
+         (!reads_twice || ReadsTwice(*op)) &&
+         (!direction.has_value() || direction == DirectionOf(*op));
 }
 
 Trigger Trigger::Of(const Module& reduced) {
@@ -84,7 +90,7 @@ Trigger Trigger::Of(const Module& reduced) {
           {op->opcode(), KindsThatMatter(*op),
            computation->is_entry() &&
                std::ranges::any_of(op->operands(), IsConstant),
-           ReadsTwice(*op)});
+           ReadsTwice(*op), DirectionOf(*op)});
     }
   }
   return trigger;

@@ -1,6 +1,7 @@
 #ifndef HLOFUZZ_FUZZ_GENERATOR_TRIGGER_H_
 #define HLOFUZZ_FUZZ_GENERATOR_TRIGGER_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,8 @@ class Trigger {
     TypeKinds kinds = 0;
     bool reads_constant = false;
     bool reads_twice = false;
+    // Of a compare, either way round.
+    std::optional<Direction> direction = std::nullopt;
   };
 
   std::vector<Mark> marks_;

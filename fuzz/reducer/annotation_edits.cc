@@ -39,15 +39,11 @@ void StripAnnotations(Draft& draft, Chunk& chunk) {
   std::map<std::string, std::vector<std::function<void()>>> kinds;
   ModuleHeader& header = draft.module().mutable_header();
   for (const OpaqueAttribute& attribute : header.attributes) {
+    if (attribute.name == "frontend_attributes" &&
+        !XlaOptionsOf(draft.module()).empty())
+      continue;
     kinds["header " + attribute.name].emplace_back(
         [&, attribute] { std::erase(header.attributes, attribute); });
-  }
-  for (const OpaqueAttribute& option : XlaOptionsOf(draft.module())) {
-    kinds[option.name].emplace_back([&, option] {
-      XlaOptions rest = XlaOptionsOf(draft.module());
-      std::erase(rest, option);
-      SetXlaOptions(draft.module(), rest);
-    });
   }
   for (Computation* computation : draft.module().computations()) {
     if (!computation->attributes().empty())
@@ -79,6 +75,15 @@ void StripAnnotations(Draft& draft, Chunk& chunk) {
   for (const auto& [name, strippers] : kinds) names.push_back(name);
   for (const std::string& name : chunk.Of(names)) {
     for (const auto& strip : kinds[name]) strip();
+  }
+}
+
+// These go last, since many make XLA quicker.
+void DropXlaOptions(Draft& draft, Chunk& chunk) {
+  XlaOptions rest = XlaOptionsOf(draft.module());
+  for (const OpaqueAttribute& option : chunk.Of(rest)) {
+    std::erase(rest, option);
+    SetXlaOptions(draft.module(), rest);
   }
 }
 

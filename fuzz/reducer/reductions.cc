@@ -44,6 +44,7 @@ absl::Span<const Reduction> Polishers() {
       {"round values", edits::RoundValues},
       {"zero elements", edits::ZeroElements},
       {"halve integers", edits::HalveIntegers},
+      {"drop options", edits::DropXlaOptions},
       {"rename", edits::Rename},
   };
   return kPolishers;

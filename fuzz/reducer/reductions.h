@@ -80,7 +80,7 @@ Edit DropTupleElements, UnwrapTuples;
 Edit ShrinkToOne, KeepFirstHalf, KeepLastHalf, TrimEnd, TrimStart,
     DropDimensions, SimplifyTypes, SimplifyAttributes;
 // annotation_edits.cc
-Edit StripAnnotations, Rename;
+Edit StripAnnotations, DropXlaOptions, Rename;
 // value_edits.cc
 Edit ZeroValues, OneValues, CountValues, RoundValues, ZeroElements,
     HalveIntegers;

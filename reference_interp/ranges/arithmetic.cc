@@ -222,6 +222,13 @@ Range Maximum(const Range& a, const Range& b, ElementType type) {
                  : y.low >= x.high
                      ? y
                      : Range{std::max(x.low, y.low), std::max(x.high, y.high)};
+  // Where subnormals count as zero they tie with it, and either may come out as
+  // it went in.
+  if (Flushes(type) && std::max(x.low, y.low) <= 0 &&
+      std::min(x.high, y.high) >= 0) {
+    result.low = std::min(
+        result.low, std::max(std::min(x.low, y.low), -SmallestNormal(type)));
+  }
   result.may_be_nan = a.may_be_nan || b.may_be_nan;
   return WithEitherZero(result);
 }

@@ -70,6 +70,7 @@ TEST(ExpectationTest, AllowsWhatXlaIsKnownToDo) {
       {"c = f32[] constant(1.2676506e30) r = multiply(multiply(f32[] "
        "constant(7.888609e-31), c), c)",
        "f32[] inf"},
+      {"r = minimum(f32[] constant(1e-39), f32[] constant(0))", "f32[] 1e-39"},
       {"c = f32[] constant(41) r = divide(c, c)", "f32[] 0.99999994"},
       {"c = f32[] constant(3e38) r = divide(c, c)", "f32[] 0"},
       {"z = f32[] constant(0) r = multiply(divide(f32[] constant(3e38), f32[] "

@@ -143,7 +143,7 @@ TEST(PiecesTest, AModelThatCannotRunGivesSmallOnesThatCan) {
   const Pieces pieces = CutIntoPieces(*ParseValid(kLayer), 25);
   ASSERT_EQ(pieces.size(), 1);
   EXPECT_THAT(PrintModule(*pieces[0]),
-              AllOf(HasSubstr("f32[8,8]{1,0} dot("), HasSubstr(" erf("),
+              AllOf(HasSubstr("f32[8,8] dot("), HasSubstr(" erf("),
                     Not(HasSubstr("all-gather(")), Not(HasSubstr("sharding"))));
   const Profile profile = {.pieces = pieces, .spliced_share = 100};
   const int kept = CasesWith(

@@ -59,6 +59,9 @@ class Jaxlib {
   // Only for the names of the dumps.
   absl::Status Survey() { return Ask("survey", {.dumped_passes = kChanges}); }
 
+  // Goes on in a fresh process.
+  void Renew() { Ask("renew", {}).IgnoreError(); }
+
   // Of the last request, in order.
   std::vector<Dump> dumps() const;
   // How far it got: "import", "compile" or "execute".

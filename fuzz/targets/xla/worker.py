@@ -38,6 +38,8 @@ RAW_TYPES = {"bf16": "bfloat16", "f8e4m3fn": "float8_e4m3fn", "f8e5m2": "float8_
 
 UNKNOWN_OPTION = re.compile(r"No such compile option: '?(\w+)")
 PR_SET_PDEATHSIG = 1
+# The exit status of a fork that wants to be replaced.
+RENEWING = 75
 
 
 class Request:
@@ -236,12 +238,16 @@ def main() -> None:
             if forks == 0:
                 xla.say("ok")
             for line in sys.stdin:
+                if line.startswith("renew"):
+                    xla.say("ok")
+                    os._exit(RENEWING)
                 xla.serve(Request(line))
             return
         status = os.wait()[1]
-        if not os.WIFSIGNALED(status):
+        if os.WIFSIGNALED(status):
+            print("died", os.WTERMSIG(status), file=replies, flush=True)
+        elif os.WEXITSTATUS(status) != RENEWING:
             sys.exit(os.WEXITSTATUS(status))
-        print("died", os.WTERMSIG(status), file=replies, flush=True)
 
 
 if __name__ == "__main__":

@@ -47,6 +47,9 @@ class XlaTarget final : public Target {
   }
 
   Explanation Explain(const Inquiry& inquiry) override {
+    // Wrong code may have written anywhere, and a later case would get the
+    // blame.
+    if (executes_ && compiled_) jaxlib_.Renew();
     Explanation explanation =
         compiled_ ? ExplainResult(inquiry) : ExplainFailure(inquiry);
     absl::StrAppend(&explanation.evidence, " (", jaxlib_.version(), ")");
