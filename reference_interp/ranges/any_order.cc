@@ -96,6 +96,38 @@ bool MayBeNoOrder(const Computation& comparator, ValueSpan arrays) {
          OrdersFloatsPartially(comparator);
 }
 
+// Tries a comparator on a row that it has sorted, to see whether it is an order
+// at all: `ranks` says how many steps up each element is from the first. It
+// tries near pairs, and a few far ones.
+absl::StatusOr<bool> IsOrderOf(const Invocation& op, ValueSpan sorted,
+                               const Offsets& row, const Dims& ranks) {
+  const Computation& comparator = *op.instruction.callee();
+  const Instruction& root = *comparator.root();
+  if (root.Is(Opcode::kCompare) &&
+      root.Get(attr::kDirection) >= Direction::kLt &&
+      std::ranges::is_permutation(root.operands(),
+                                  comparator.parameters().first(2)))
+    return true;
+  HLO_ASSIGN_OR_RETURN(const bool of_ties,
+                       Holds(op.evaluator, comparator, sorted, row[0], row[0]));
+  for (size_t distance = 1; distance < row.size();
+       distance += distance < 16 ? 1 : distance) {
+    for (size_t i = distance; i < row.size(); ++i) {
+      HLO_ASSIGN_OR_RETURN(
+          const bool before,
+          Holds(op.evaluator, comparator, sorted, row[i - distance], row[i]));
+      HLO_ASSIGN_OR_RETURN(
+          const bool after,
+          Holds(op.evaluator, comparator, sorted, row[i], row[i - distance]));
+      if (ranks[i - distance] == ranks[i]
+              ? before != of_ties || after != of_ties
+              : !before || after)
+        return false;
+    }
+  }
+  return true;
+}
+
 // Lets each of the elements at `offsets` be any of them.
 void Mix(absl::Span<const int64_t> offsets, std::vector<Value>& arrays) {
   for (const Value& array : arrays) {
@@ -160,22 +192,26 @@ absl::StatusOr<Value> Sort(const Invocation& op) {
   const Dims& along = op.Get(attr::kDimensions);
   for (const int64_t base :
        OffsetsAlong(shape.dims(), OtherDims(shape.rank(), along))) {
-    Offsets ties;
-    for (const int64_t step : OffsetsAlong(shape.dims(), along)) {
-      if (!ties.empty()) {
-        HLO_ASSIGN_OR_RETURN(
-            const bool before,
-            Holds(op.evaluator, comparator, sorted, ties.back(), base + step));
-        HLO_ASSIGN_OR_RETURN(
-            const bool after,
-            Holds(op.evaluator, comparator, sorted, base + step, ties.back()));
-        // Stability says nothing of a comparator that holds both ways.
-        if (before != after || (!before && op.Get(attr::kIsStable)))
-          Mix(std::exchange(ties, {}), sorted);
-      }
-      ties.push_back(base + step);
+    Offsets row = OffsetsAlong(shape.dims(), along);
+    for (int64_t& offset : row) offset += base;
+    Dims ranks = {0};
+    std::vector<Offsets> ties = {{row[0]}};
+    for (size_t i = 1; i < row.size(); ++i) {
+      HLO_ASSIGN_OR_RETURN(
+          const bool before,
+          Holds(op.evaluator, comparator, sorted, row[i - 1], row[i]));
+      HLO_ASSIGN_OR_RETURN(const bool after, Holds(op.evaluator, comparator,
+                                                   sorted, row[i], row[i - 1]));
+      ranks.push_back(ranks.back() + (before != after ? 1 : 0));
+      // Stability says nothing of a comparator that holds both ways.
+      if (before != after || (!before && op.Get(attr::kIsStable)))
+        ties.emplace_back();
+      ties.back().push_back(row[i]);
     }
-    Mix(ties, sorted);
+    HLO_ASSIGN_OR_RETURN(const bool is_order,
+                         IsOrderOf(op, sorted, row, ranks));
+    if (!is_order) return UnknownBounds(op.shape());
+    for (const Offsets& tied : ties) Mix(tied, sorted);
   }
   return result;
 }

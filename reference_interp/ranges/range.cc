@@ -80,6 +80,11 @@ bool Flushes(ElementType type) {
 }
 
 Range Hull(const Range& a, const Range& b) {
+  // A choice between two of the same may be dropped, and then the chain goes
+  // on.
+  if (a.low == b.low && a.high == b.high && a.low != 0 && a.high != 0 &&
+      a.may_be_nan == b.may_be_nan)
+    return a;
   return {IsBelow(a.low, b.low) ? a.low : b.low,
           IsBelow(a.high, b.high) ? b.high : a.high,
           a.may_be_nan || b.may_be_nan};

@@ -17,6 +17,7 @@ std::string OpinionOf(absl::string_view instructions,
                               ParseValid(absl::StrCat(R"(
     plus { a = f32[] parameter(0)  b = f32[] parameter(1)  c = add(a, b) }
     second { a = s32[] parameter(0)  b = s32[] parameter(1) }
+    same { a = s32[] parameter(0)  b = s32[] parameter(1)  c = compare(a, b), direction=EQ }
     by_key {
       a = s32[] parameter(0)  b = s32[] parameter(1)  c = s32[] parameter(2)  d = s32[] parameter(3)
       e = compare(a, b), direction=LT
@@ -53,6 +54,22 @@ TEST(ExpectationTest, ARemainderIsDecidedAwayFromItsJumps) {
   EXPECT_EQ(OpinionOf(of("1"), "f32[] 0.7182818"), "allowed");
   EXPECT_THAT(OpinionOf(of("1"), "f32[] 0.719"), HasSubstr("expected"));
   EXPECT_EQ(OpinionOf(of("0.6931472"), "f32[] 1.9999999"), "undecided");
+}
+
+TEST(ExpectationTest, ASortByWhatIsNoOrderIsUndecided) {
+  EXPECT_EQ(OpinionOf("r = sort(s32[3] constant({-7, 0, -7})), dimensions={0}, "
+                      "is_stable=true, to_apply=same",
+                      "s32[3] {-7, -7, 0}"),
+            "undecided");
+}
+
+TEST(ExpectationTest, AChainGoesOnThroughAChoiceThatIsNone) {
+  EXPECT_EQ(OpinionOf(R"(p = f32[] constant(2147614720)  one = divide(p, p)
+      undecided = compare(one, one), direction=NE
+      s = select(undecided, one, one)
+      r = divide(divide(s, s), divide(s, divide(one, p))))",
+                      "f32[] 0"),
+            "undecided");
 }
 
 TEST(ExpectationTest, AHugePhaseIsUndecided) {
