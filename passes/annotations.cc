@@ -1,17 +1,32 @@
 #include "passes/annotations.h"
 
 #include <algorithm>
+#include <set>
 
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "ir/base/status.h"
 #include "passes/rewriter.h"
 
 namespace hlofuzz {
 namespace {
 
-// A copy may have come between, to keep a layout.
+// A copy may have come between, to keep a layout, or a tuple been taken apart
+// and put together.
 bool ComesFromPlaced(const Instruction* value) {
+  const bool passes_on = value->Is(Opcode::kCopy) ||
+                         value->Is(Opcode::kTuple) ||
+                         value->Is(Opcode::kGetTupleElement);
   return IsPlaced(*value) ||
-         (value->Is(Opcode::kCopy) && ComesFromPlaced(value->operand(0)));
+         (passes_on && std::ranges::any_of(value->operands(), ComesFromPlaced));
+}
+
+// A pass may swap the operands.
+std::string PrecisionsOf(const Instruction& product) {
+  const std::set<absl::string_view> each =
+      absl::StrSplit(product.attributes().OpaqueText("operand_precision"),
+                     absl::ByAnyChar("{, }"), absl::SkipEmpty());
+  return absl::StrJoin(each, ",");
 }
 
 absl::string_view ThreadOf(const Computation& computation) {
@@ -36,8 +51,7 @@ Annotations::Annotations(const Module& module) : module_(&module) {
         control_edges_[computation] += std::ssize(op->control_predecessors());
       const bool is_product =
           op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution);
-      if (is_product)
-        precision_.Add(op->attributes().OpaqueText("operand_precision"));
+      if (is_product) precision_.Add(PrecisionsOf(*op));
       if (op->attributes().metadata().empty()) {
         all_have_metadata_ = false;
         heavy_ops_have_metadata_ &= !is_product && op->callees().empty();

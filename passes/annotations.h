@@ -18,8 +18,7 @@ namespace hlofuzz {
 //   placement   what read a placed value (rewriter.h) still reads one
 //   thread      an execution_thread that all computations had, all have
 //   precision   and so for the operand_precision of dots and convolutions
-//   metadata    if all instructions had some, those and all that have callees
-//   have
+//   metadata    if all instructions had some, products and callers still have
 class Annotations {
  public:
   explicit Annotations(const Module& module);

@@ -59,15 +59,18 @@ absl::StatusOr<CampaignSummary> RunHunt(const CampaignOptions& options,
     round.profile.shunned = track.shunning.triggers();
     rare_cases.AddTo(round.profile);
 
-    HLO_ASSIGN_OR_RETURN(
-        const CampaignSummary summary,
+    const absl::StatusOr<CampaignSummary> summary =
         RunCampaign(round, [&](const CampaignSummary& so_far) {
           return goes_on = goes_on &&
                            (!observer || observer(Continued(total, so_far)));
-        }));
-    track.shunning.Learn(total.findings, summary);
-    total = Continued(total, summary);
-    rare_cases.Learn(round, summary, total);
+        });
+    HLO_RETURN_IF_ERROR(
+        WithContext(summary.status(),
+                    absl::StrCat("round ", number, " of the hunt with seed ",
+                                 options.seed)));
+    track.shunning.Learn(total.findings, *summary);
+    total = Continued(total, *summary);
+    rare_cases.Learn(round, *summary, total);
     goes_on &= !options.time.has_value() || total.elapsed < *options.time;
     if (number % 2 == 1) length = std::min(2 * length, kLongestRound);
   }

@@ -8,7 +8,7 @@ namespace hlofuzz {
 // Looks for as many distinct bugs in XLA as it can, in rounds. Each is a
 // campaign, by turns on xla-passes and on xla, with a profile that follows from
 // the rounds before it (steering.h). Rounds are counted in cases, so jobs
-// change nothing.
+// change only what fits in the time.
 //
 // The name of the target and the aim of the profile are ignored. `observer` is
 // shown the sum so far.

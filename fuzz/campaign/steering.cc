@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "fuzz/case/files.h"
 
 namespace hlofuzz {
@@ -35,23 +36,22 @@ Shunning::Shunning(const std::vector<Cause>& known) {
 
 void Shunning::Learn(const std::vector<Finding>& earlier,
                      const CampaignSummary& round) {
+  std::map<std::string, int64_t> repeats = round.known;
   for (size_t i = 0; i < round.findings.size(); ++i) {
     const Finding& finding = round.findings[i];
-    if (!triggers_.contains(finding.cause)) {
-      if (!finding.reduced.has_value()) continue;
-      // Without its file, it only goes on costing time.
-      const auto reduced = ReadModule(finding.smallest_file());
-      if (!reduced.ok()) continue;
-      triggers_.emplace(finding.cause, Trigger::Of(**reduced))
-          .first->second.shunned_share = 0;
-    }
-    int& share = triggers_.at(finding.cause).shunned_share;
-    share = finding.verdict.kind == kind::kHang
-                ? kMaxShunnedShare
-                : NextShare(share,
-                            finding.count -
-                                (i < earlier.size() ? earlier[i].count : 0),
-                            round.cases);
+    repeats[finding.cause] =
+        finding.count - (i < earlier.size() ? earlier[i].count : 0);
+    if (triggers_.contains(finding.cause) || !finding.reduced.has_value())
+      continue;
+    // Without its file, it only goes on costing time.
+    if (const auto reduced = ReadModule(finding.smallest_file()); reduced.ok())
+      triggers_.emplace(finding.cause, Trigger::Of(**reduced));
+  }
+  for (auto& [cause, trigger] : triggers_) {
+    trigger.shunned_share =
+        absl::StartsWith(cause, kind::kHang)
+            ? kMaxShunnedShare
+            : NextShare(trigger.shunned_share, repeats[cause], round.cases);
   }
 }
 

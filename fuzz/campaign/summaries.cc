@@ -7,6 +7,7 @@
 #include "ir/base/files.h"
 #include "ir/base/hash.h"
 #include "ir/base/status.h"
+#include "ir/text/printer.h"
 
 namespace hlofuzz {
 namespace {
@@ -18,11 +19,15 @@ constexpr char kPrefix[] = "campaign-";
 }  // namespace
 
 absl::Status SaveSummary(const CampaignSummary& summary,
-                         const CampaignOptions& options) {
+                         const CampaignOptions& options,
+                         absl::string_view command) {
   const std::string passes =
       options.pipeline.has_value() ? PipelineToString(*options.pipeline) : "?";
-  const uint64_t hash = HashCombine(HashBytes(FlagsOf(options.setup, passes)),
-                                    options.profile.size);
+  uint64_t hash = HashCombine(
+      HashBytes(absl::StrCat(command, FlagsOf(options.setup, passes))),
+      options.profile.size);
+  for (const auto& piece : options.profile.pieces)
+    hash = HashCombine(hash, HashBytes(PrintModule(*piece)));
   HLO_RETURN_IF_ERROR(MakeDirectories(options.setup.findings));
   return WriteFile(
       options.setup.findings /

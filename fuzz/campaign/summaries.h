@@ -13,7 +13,8 @@ namespace hlofuzz {
 
 // Only a campaign over the same cases, judged the same way, takes its place.
 absl::Status SaveSummary(const CampaignSummary& summary,
-                         const CampaignOptions& options);
+                         const CampaignOptions& options,
+                         absl::string_view command);
 
 absl::StatusOr<std::vector<CampaignSummary>> ReadSummaries(
     const std::filesystem::path& folder);

@@ -8,6 +8,7 @@
 #include "fuzz/campaign/json.h"
 #include "fuzz/campaign/summaries.h"
 #include "fuzz/cli/commands.h"
+#include "ir/base/files.h"
 #include "ir/base/status.h"
 
 namespace hlofuzz {
@@ -78,7 +79,8 @@ absl::StatusOr<CampaignOptions> CampaignOptionsFor(const Flags& flags) {
   return options;
 }
 
-absl::StatusOr<ExitCode> Conduct(decltype(RunHunt) run,
+absl::StatusOr<ExitCode> Conduct(absl::string_view command,
+                                 decltype(RunHunt) run,
                                  const CampaignOptions& options,
                                  const Flags& flags) {
   std::cerr << "fuzzing with --seed=" << options.seed
@@ -104,7 +106,8 @@ absl::StatusOr<ExitCode> Conduct(decltype(RunHunt) run,
   };
   HLO_ASSIGN_OR_RETURN(const CampaignSummary summary, run(options, observe));
 
-  if (const absl::Status saved = SaveSummary(summary, options); !saved.ok())
+  if (const absl::Status saved = SaveSummary(summary, options, command);
+      !saved.ok())
     Report(saved);
   if (flags.json) {
     std::cout << SummaryToJson(summary);
@@ -121,7 +124,7 @@ absl::StatusOr<ExitCode> Conduct(decltype(RunHunt) run,
 absl::StatusOr<ExitCode> FuzzCommand(const Flags& flags) {
   HLO_ASSIGN_OR_RETURN(const CampaignOptions options,
                        CampaignOptionsFor(flags));
-  return Conduct(RunCampaign, options, flags);
+  return Conduct("fuzz", RunCampaign, options, flags);
 }
 
 absl::StatusOr<ExitCode> HuntCommand(const Flags& flags) {
@@ -130,7 +133,9 @@ absl::StatusOr<ExitCode> HuntCommand(const Flags& flags) {
   on_xla.reduce_time = flags.reduce_time.value_or(kReduceTimeOfAHunt);
   HLO_ASSIGN_OR_RETURN(const CampaignOptions options,
                        CampaignOptionsFor(on_xla));
-  return Conduct(RunHunt, options, flags);
+  // Steering reads the findings back.
+  HLO_RETURN_IF_ERROR(MakeDirectories(flags.setup.findings));
+  return Conduct("hunt", RunHunt, options, flags);
 }
 
 }  // namespace hlofuzz

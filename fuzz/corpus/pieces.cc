@@ -105,7 +105,11 @@ bool IsSmall(const Module& module) {
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions()) {
       for (const Shape& array : op->shape().Leaves()) {
-        if (array.element_count() > kMaxPieceElements) return false;
+        // An empty array's other dimensions reach its neighbours.
+        double elements = 1;
+        for (const int64_t size : array.dims())
+          elements *= static_cast<double>(std::max<int64_t>(size, 1));
+        if (elements > kMaxPieceElements) return false;
       }
     }
   }
@@ -192,8 +196,9 @@ absl::StatusOr<Pieces> ReadPieces(const fs::path& folder, int64_t size,
       notices.emplace_back(valid.message());
     }
   }
-  HLO_REQUIRE(!pieces.empty(), folder.string(),
-              " has no .hlo or .txt file with an op that can run");
+  HLO_REQUIRE(
+      !pieces.empty(), folder.string(),
+      " has no .hlo or .txt file with an op that can run at a small size");
   return pieces;
 }
 

@@ -119,7 +119,12 @@ absl::StatusOr<const Triage::Group*> Triage::Recognize(Candidate& failing,
   const Group* catch_all = nullptr;
   for (const Group& group : groups_) {
     if (!group.cause.Covers(cause)) continue;
-    if (group.cause.ops.empty() && catch_all == nullptr) catch_all = &group;
+    // A failure that never came back says too little to explain others.
+    const bool is_vague =
+        group.finding.has_value() && !findings_[*group.finding].confirmed &&
+        options_.reduce_time.has_value() && cause.kind != kind::kHang;
+    if (group.cause.ops.empty() && !is_vague && catch_all == nullptr)
+      catch_all = &group;
     if (group.cause.ops.empty() || failing.test_case.module == nullptr ||
         RarestOp(*failing.test_case.module, group.cause).empty()) {
       continue;

@@ -99,7 +99,7 @@ Features Features::Choose(Choices& choices, Aim aim) {
   features.rare_ops = choices.Percent(4);
   features.effects = is_own && choices.Percent(20);
   if (features.effects) features.families |= kTupleFamily;
-  features.odd_reducers = is_own && choices.Percent(20);
+  features.odd_reducers = is_own && choices.Percent(35);
   features.mixed_operands = is_own && choices.Percent(30);
   return features;
 }

@@ -153,8 +153,12 @@ Instruction* BatchNorm(Scope& scope) {
   const Shape& shape = array->shape();
   if (shape.element_count() == 0) return nullptr;
   const int64_t dim = choices.Below(shape.rank());
+  const ElementType of_vectors =
+      scope.features().mixed_operands
+          ? choices.OneOf({ElementType::kF32, ElementType::kF64})
+          : shape.type();
   const auto vector = [&] {
-    return WithShape(scope, Shape::Array(shape.type(), {shape.dim(dim)}));
+    return WithShape(scope, Shape::Array(of_vectors, {shape.dim(dim)}));
   };
   const auto variance = [&] { return scope.Op(Opcode::kAbs, {vector()}); };
   Builder::Options options;

@@ -57,7 +57,11 @@ Instruction* Reduce(Scope& scope) {
   if (scope.choices().Percent(35))
     scope.Offer(Reduction(scope, Opcode::kReduce,
                           {WithShape(scope, arrays[0]->shape())}, along));
-  return Reduction(scope, Opcode::kReduce, arrays, along);
+  Instruction* reduced = Reduction(scope, Opcode::kReduce, arrays, along);
+  if (reduced->shape().rank() == 0 || !scope.choices().Percent(35))
+    return reduced;
+  dims = {scope.choices().Below(reduced->shape().rank())};
+  return Reduction(scope, Opcode::kReduce, {reduced}, along);
 }
 
 // Without `exotic`, there is no dilation, and each place covers an element.

@@ -73,7 +73,8 @@ bool Trigger::Mark::Fits(const Instruction* op) const {
   const auto has_kind = [&](const Instruction* operand) {
     return IsKind(operand->shape().type(), kinds);
   };
-  return op->Is(opcode) &&
+  return (opcode.has_value() ? op->Is(*opcode)
+                             : HasTrait(op->opcode(), kElementwise)) &&
          (kinds == 0 || std::ranges::any_of(op->operands(), has_kind)) &&
          (!reads_constant || std::ranges::any_of(op->operands(), IsConstant)) &&
          (!reads_twice || ReadsTwice(*op)) &&
@@ -98,8 +99,17 @@ Trigger Trigger::Of(const Module& reduced) {
 
 Trigger Trigger::Of(absl::Span<const std::string> ops) {
   Trigger trigger;
-  for (const std::string& name : ops)
-    trigger.marks_.push_back({OpcodeNamed(name)});
+  for (const std::string& label : ops) {
+    if (label.ends_with("-elementwise")) {
+      trigger.marks_.push_back(
+          {std::nullopt, label.starts_with("complex") ? kComplexKind
+                         : label.starts_with("float") ? kFloatKind
+                                                      : kBitKinds});
+    } else {
+      trigger.marks_.push_back(
+          {label.starts_with("while") ? Opcode::kWhile : OpcodeNamed(label)});
+    }
+  }
   return trigger;
 }
 

@@ -25,13 +25,14 @@ class Trigger {
   bool HoldsAt(const Instruction& op) const;
 
   // The percentage of cases that keep clear of it.
-  int shunned_share = 90;
+  int shunned_share = 0;
 
  private:
   struct Mark {
     bool Fits(const Instruction* op) const;
 
-    Opcode opcode;
+    // If absent, any elementwise one.
+    std::optional<Opcode> opcode;
     // Of one of the operands.
     TypeKinds kinds = 0;
     bool reads_constant = false;

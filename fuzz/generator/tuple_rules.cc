@@ -21,6 +21,19 @@ Instruction* Pack(Scope& scope) {
   return scope.Op(Opcode::kTuple, elements);
 }
 
+Instruction* TupleConstant(Scope& scope) {
+  std::vector<Value> elements;
+  for (int64_t i = scope.choices().Between(1, 2); i > 0; --i) {
+    const Shape shape =
+        Shape::Array(scope.features().Type(scope.choices(), kArrayKinds),
+                     Dims(scope.choices().Below(3), 2));
+    const Literal array = scope.features().Values(scope.choices(), shape);
+    elements.push_back(scope.choices().Percent(20) ? Value::Tuple({array})
+                                                   : Value(array));
+  }
+  return scope.Constant(Literal(Value::Tuple(std::move(elements))));
+}
+
 Instruction* Barrier(Scope& scope) {
   Instruction* value =
       scope.choices().Percent(50) ? Pack(scope) : AnyArray(scope);
@@ -88,11 +101,9 @@ Instruction* CustomCall(Scope& scope) {
                   {.attributes = attributes, .shape = Shape::Tuple(shapes)});
 }
 
-constexpr Rule kTupleRules[] = {{CustomCall, 3, 3},
-                                {Pack, 7},
-                                {Barrier, 2},
-                                {Repack, 2, 4},
-                                {Annotation, 1}};
+constexpr Rule kTupleRules[] = {{CustomCall, 3, 3}, {Pack, 7},
+                                {Barrier, 2},       {Repack, 2, 4},
+                                {Annotation, 1},    {TupleConstant, 1}};
 
 }  // namespace
 

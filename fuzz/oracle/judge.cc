@@ -6,6 +6,7 @@
 
 #include "fuzz/oracle/compare.h"
 #include "fuzz/oracle/exhibits.h"
+#include "fuzz/oracle/open_results.h"
 #include "ir/base/limits.h"
 #include "ir/base/status.h"
 #include "ir/check/invariants.h"
@@ -93,6 +94,11 @@ class Trial {
         if (std::optional<Verdict> stopped = JudgeEachPass())
           return *std::move(stopped);
       }
+    }
+    if (!pipeline_.empty() && HasOpenConstantOp(*rewritten.module) &&
+        !HasOpenConstantOp(*case_.module)) {
+      if (std::optional<Verdict> stopped = FindPassThatOpensResult())
+        return *std::move(stopped);
     }
     verdict_.has_result = target_.is_reference();
     return target_.is_reference() ? Agrees() : RunTarget(rewritten);
@@ -212,6 +218,23 @@ class Trial {
     return Found(
         {kind::kError, "the passes gave a wrong result once, and not again"},
         "passes");
+  }
+
+  std::optional<Verdict> FindPassThatOpensResult() {
+    const std::unique_ptr<Module> module = case_.module->Clone();
+    PassRunner runner(*module);
+    for (const Pass* pass : pipeline_) {
+      const Case before = {module->Clone(), case_.inputs};
+      if (!RunPass(*pass, runner, *module).ok()) break;
+      if (!HasOpenConstantOp(*module)) continue;
+      Enter(Party::kHarness, "reference");
+      const std::optional<std::string> opened =
+          FindOpenedResult(before, *module, budget_);
+      if (opened.has_value())
+        return Found({kind::kWrongResult, *opened}, pass->name);
+      break;
+    }
+    return std::nullopt;
   }
 
   Verdict RunTarget(const Case& rewritten) {

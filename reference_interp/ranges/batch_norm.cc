@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "absl/functional/function_ref.h"
 #include "ir/shape/offsets.h"
 #include "reference_interp/ranges/arithmetic.h"
@@ -38,7 +40,11 @@ class Feature {
                            call.op.Get(attr::kFeatureIndex), index)) {}
 
   Number At(int operand, int64_t offset) const {
-    return {call_.operands[operand].Get<Range>(offset), type()};
+    const Range range = call_.operands[operand].Get<Range>(offset);
+    return {call_.operands[operand].type() == type()
+                ? range
+                : WithRounding(range, type()),
+            type()};
   }
   Number Of(int operand) const { return At(operand, index_); }
   Number count() const {
@@ -83,7 +89,15 @@ class Feature {
   }
 
  private:
-  ElementType type() const { return call_.operands[0].type(); }
+  // With operands of several types, the work may be done in the narrowest.
+  ElementType type() const {
+    return std::ranges::min_element(
+               call_.operands, {},
+               [](const auto& operand) {
+                 return FormatOf(operand.type()).mantissa_bits;
+               })
+        ->type();
+  }
   Number Constant(double value) const {
     return {WithRounding(Range::Of(value), type()), type()};
   }

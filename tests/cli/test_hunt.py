@@ -1,4 +1,7 @@
 import json
+import os
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -15,6 +18,25 @@ def test_a_hunt_finds_bugs_on_both_targets_and_surveys_the_passes(hlofuzz, tmp_p
     assert len(causes) == len(set(causes))
     assert not any(cause.startswith("internal") for cause in causes)
     assert len(list((tmp_path / "findings").glob("*/finding.json"))) == len(causes)
+
+
+def test_a_hunt_needs_its_folder_from_the_start(hlofuzz, tmp_path):
+    (tmp_path / "file").touch()
+    assert "file" in hlofuzz("hunt", "--out=file", *XLA, status=2).stderr
+
+
+def test_replies_stay_in_step_after_xla_dies_between_cases(tmp_path):
+    source = CORPUS.parent / "fuzz" / "targets" / "xla" / "worker.py"
+    (tmp_path / "worker.py").write_bytes(source.read_bytes())
+    command = [sys.executable, tmp_path / "worker.py", "cpu", ""]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
+        assert worker.stdout.readline().startswith(b"version")
+        assert worker.stdout.readline().startswith(b"ok")
+        fork = Path(f"/proc/{worker.pid}/task/{worker.pid}/children").read_text()
+        os.kill(int(fork), signal.SIGKILL)
+        assert worker.stdout.readline() == b"died 9\n"
+        replies = worker.communicate(b"optimize\t\t\t\t\nresume\nrenew\t\t\t\t\n")[0]
+    assert [line.split()[0] for line in replies.splitlines()] == [b"version", b"ok", b"version"]
 
 
 def test_a_case_may_ask_for_options(hlofuzz, tmp_path):

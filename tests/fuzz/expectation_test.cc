@@ -88,6 +88,10 @@ TEST(ExpectationTest, AllowsWhatXlaIsKnownToDo) {
        "constant(7.888609e-31), c), c)",
        "f32[] inf"},
       {"r = minimum(f32[] constant(1e-39), f32[] constant(0))", "f32[] 1e-39"},
+      {"z = f32[1] constant({0}) t = batch-norm-training(f64[1,3] "
+       "constant({{1, 2, 3}}), z, z), epsilon=0.001, feature_index=0 r = "
+       "get-tuple-element(t), index=2",
+       "f32[1] {0.6666667}"},
       {"c = f32[] constant(41) r = divide(c, c)", "f32[] 0.99999994"},
       {"c = f32[] constant(3e38) r = divide(c, c)", "f32[] 0"},
       {"z = f32[] constant(0) r = multiply(divide(f32[] constant(3e38), f32[] "

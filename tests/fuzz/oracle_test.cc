@@ -54,6 +54,24 @@ TEST(JudgeTest, DoesNotAgreeWhereNothingWasCompared) {
   }
 }
 
+TEST(JudgeTest, APassMustNotRelyOnWhatXlaLeavesOpen) {
+  const Pass overshift = {.name = "overshift", .run = [](Module& module) {
+                            InstructionNamed(module, "n")
+                                ->mutable_attributes()
+                                .Set(attr::kValue,
+                                     Literal::Integer(ElementType::kS32, 33));
+                            return true;
+                          }};
+  const Case test_case = {
+      ParseValid("n = s32[] constant(31)  r = shift-right-arithmetic(s32[] "
+                 "constant(-5), n)"),
+      {}};
+  InterpTarget target;
+  const Verdict verdict = Judge(test_case, {&overshift}, target);
+  EXPECT_EQ(verdict.blame, "overshift");
+  EXPECT_THAT(verdict.detail, HasSubstr("leaves to the implementation"));
+}
+
 TEST(CorpusTest, EverySeedPassesItsTarget) {
   int seeds = 0;
   for (const auto& entry :

@@ -152,6 +152,21 @@ TEST(PiecesTest, AModelThatCannotRunGivesSmallOnesThatCan) {
   EXPECT_LT(kept, 100);
 }
 
+TEST(PiecesTest, AnEmptyArrayShrinksToo) {
+  const Pieces pieces = CutIntoPieces(
+      *ParseValid("x = f32[0,4000000000] parameter(0)  r = abs(x)"), 25);
+  ASSERT_EQ(pieces.size(), 1);
+  EXPECT_THAT(PrintModule(*pieces[0]), HasSubstr("f32[0,8] abs("));
+}
+
+TEST(TriggerTest, ReadsTheLabelsOfCauses) {
+  const auto module = ParseValid("x = c64[] parameter(0)  r = negate(x)");
+  EXPECT_TRUE(
+      Trigger::Of({"complex-elementwise"}).HoldsAt(*module->entry()->root()));
+  EXPECT_FALSE(
+      Trigger::Of({"float-elementwise"}).HoldsAt(*module->entry()->root()));
+}
+
 TEST(OffspringTest, HasOpsOfBothParentsAndPassesItsTarget) {
   const std::string first = PrintModule(*ParseValid(kLayer));
   const std::string second = PrintModule(*ParseValid(

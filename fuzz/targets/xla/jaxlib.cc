@@ -121,8 +121,11 @@ absl::Status Jaxlib::AwaitAnswer(std::chrono::milliseconds timeout) {
     if (word == "unsupported")
       return Unimplemented(version_, " lacks something: ", text);
     if (word == "error") return Internal(text);
-    if (int signal = 0; word == "died" && absl::SimpleAtoi(text, &signal))
-      return python_->DeathBy(signal);
+    if (int signal = 0; word == "died" && absl::SimpleAtoi(text, &signal)) {
+      absl::Status death = python_->DeathBy(signal);
+      python_->Send("resume");
+      return death;
+    }
     (word == "version" ? version_ : phase_) = text;
   }
 }

@@ -246,6 +246,10 @@ def main() -> None:
         status = os.wait()[1]
         if os.WIFSIGNALED(status):
             print("died", os.WTERMSIG(status), file=replies, flush=True)
+            # If it died between requests, that was the reply to the next. Nothing is read ahead,
+            # since the next fork is to get it.
+            with open(0, "rb", buffering=0, closefd=False) as requests:
+                next((line for line in requests if line == b"resume\n"), None)
         elif os.WEXITSTATUS(status) != RENEWING:
             sys.exit(os.WEXITSTATUS(status))
 

@@ -1,0 +1,60 @@
+#include "fuzz/oracle/open_results.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "passes/simplifier/rule.h"
+#include "reference_interp/interpreter.h"
+#include "reference_interp/ranges/bounds.h"
+
+namespace hlofuzz {
+namespace {
+
+bool IsOpenConstantOp(const Instruction* op) {
+  using enum Opcode;
+  const bool shifts = op->Is(kShiftLeft) || op->Is(kShiftRightLogical) ||
+                      op->Is(kShiftRightArithmetic);
+  if (!shifts && !op->Is(kDivide) && !op->Is(kRemainder)) return false;
+  const std::optional<int64_t> amount =
+      simplifier::IntegerSplatOf(op->operand(1));
+  return amount.has_value() &&
+         (shifts ? *amount < 0 || *amount >= BitWidth(op->shape().type())
+                 : *amount == 0);
+}
+
+}  // namespace
+
+bool HasOpenConstantOp(const Module& module) {
+  return std::ranges::any_of(
+      module.computations(), [](const Computation* computation) {
+        return std::ranges::any_of(computation->instructions(),
+                                   IsOpenConstantOp);
+      });
+}
+
+std::optional<std::string> FindOpenedResult(const Case& before,
+                                            const Module& after,
+                                            const Budget& budget) {
+  const absl::StatusOr<Value> was =
+      EvaluateBounds(*before.module, before.inputs, budget);
+  const absl::StatusOr<Value> is = EvaluateBounds(after, before.inputs, budget);
+  if (!was.ok() || !is.ok()) return std::nullopt;
+  const std::vector<Value> old_arrays = was->Leaves();
+  const std::vector<Value> new_arrays = is->Leaves();
+  for (size_t output = 0; output < old_arrays.size(); ++output) {
+    const Bounds old_array(old_arrays[output]);
+    const Bounds new_array(new_arrays[output]);
+    for (int64_t i = 0; IsInteger(old_array.type()) && i < old_array.size();
+         ++i) {
+      if (old_array.Get<MaybeInteger>(i).has_value() &&
+          !new_array.Get<MaybeInteger>(i).has_value())
+        return absl::StrCat("output ", output,
+                            " now rests on a shift or a division that XLA "
+                            "leaves to the implementation");
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace hlofuzz
