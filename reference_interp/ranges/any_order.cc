@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "ir/base/status.h"
@@ -73,6 +74,31 @@ class ReducerTest {
   const Computation& reducer_;
   ValueSpan arrays_;
 };
+
+bool Multiplies(const Computation& reducer) {
+  return std::ranges::any_of(reducer.instructions(), [](const Instruction* op) {
+    return op->Is(Opcode::kMultiply) ||
+           std::ranges::any_of(op->callees(), [](const Callee& callee) {
+             return Multiplies(*callee.computation);
+           });
+  });
+}
+
+// A complex product has no chain to bound its regroupings, so this asks whether
+// some of all the elements could leave the type's range.
+bool MayLeaveRange(const Value& array) {
+  if (!IsComplex(array.type())) return false;
+  const Bounds bounds(array);
+  double growth = 0;
+  double shrinkage = 0;
+  for (int64_t i = 0; i < array.size(); ++i) {
+    const double magnitude = bounds.GetBox(i).magnitude();
+    if (magnitude != 0)
+      (magnitude < 1 ? shrinkage : growth) += std::abs(std::log2(magnitude));
+  }
+  return std::max(growth, shrinkage) >
+         -std::log2(SmallestNormal(RealType(array.type())));
+}
 
 bool OrdersFloatsPartially(const Computation& comparator) {
   return std::ranges::any_of(
@@ -149,7 +175,10 @@ absl::StatusOr<Value> Reduction(const Invocation& op) {
   HLO_ASSIGN_OR_RETURN(const bool order_free, test.IsOrderFree());
   HLO_ASSIGN_OR_RETURN(const bool identity,
                        test.IsIdentity(op.operands.last(count)));
-  if (!order_free || !identity) return UnknownBounds(op.shape());
+  if (!order_free || !identity ||
+      (std::ranges::any_of(op.operands.first(count), MayLeaveRange) &&
+       Multiplies(*op.instruction.callee())))
+    return UnknownBounds(op.shape());
   return FindStructuralOp(op.instruction.opcode())(op);
 }
 

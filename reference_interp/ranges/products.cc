@@ -72,6 +72,11 @@ bool HasHiddenZeros(const Instruction& op) {
   });
 }
 
+bool IsZeroTimesNonFinite(const Box& a, const Box& b) {
+  return (a.magnitude() == 0 && !b.is_finite()) ||
+         (b.magnitude() == 0 && !a.is_finite());
+}
+
 bool IsAllFinite(const Bounds& array) {
   for (int64_t i = 0; IsKind(array.type(), kInexactKinds) && i < array.size();
        ++i) {
@@ -92,6 +97,9 @@ absl::StatusOr<Value> SumProducts(const RangeCall& call) {
   const auto lhs_factors = AsFactors(lhs);
   const auto rhs_factors = AsFactors(rhs);
   Bounds product(Shape::Scalar(type));
+  // A pad may be folded into the window, and its zeros then be skipped.
+  const bool may_skip_zeros =
+      call.op.Is(Opcode::kConvolution) && IsKind(type, kInexactKinds);
   ForEachSumOfProducts(call.op, [&](const SumOfProducts& element) {
     if (lhs_factors.has_value() && rhs_factors.has_value()) {
       return result.Set(element.offset,
@@ -99,6 +107,11 @@ absl::StatusOr<Value> SumProducts(const RangeCall& call) {
     }
     std::byte* sum = result.mutable_cell(element.offset);
     for (size_t i = 0; i < element.lhs_terms.size(); ++i) {
+      if (may_skip_zeros &&
+          IsZeroTimesNonFinite(
+              lhs.GetBox(element.lhs_base + element.lhs_terms[i]),
+              rhs.GetBox(element.rhs_base + element.rhs_terms[i])))
+        return result.SetBox(element.offset, Box::Anything());
       ApplyToCells(Opcode::kMultiply, type, call.overflow,
                    lhs.cell(element.lhs_base + element.lhs_terms[i]),
                    rhs.cell(element.rhs_base + element.rhs_terms[i]),

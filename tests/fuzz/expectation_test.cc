@@ -17,6 +17,7 @@ std::string OpinionOf(absl::string_view instructions,
                               ParseValid(absl::StrCat(R"(
     plus { a = f32[] parameter(0)  b = f32[] parameter(1)  c = add(a, b) }
     second { a = s32[] parameter(0)  b = s32[] parameter(1) }
+    times { a = c64[] parameter(0)  b = c64[] parameter(1)  c = multiply(a, b) }
     same { a = s32[] parameter(0)  b = s32[] parameter(1)  c = compare(a, b), direction=EQ }
     by_key {
       a = s32[] parameter(0)  b = s32[] parameter(1)  c = s32[] parameter(2)  d = s32[] parameter(3)
@@ -70,6 +71,26 @@ TEST(ExpectationTest, AChainGoesOnThroughAChoiceThatIsNone) {
       r = divide(divide(s, s), divide(s, divide(one, p))))",
                       "f32[] 0"),
             "undecided");
+}
+
+TEST(ExpectationTest, AComplexProductThatMayOverflowIsUndecided) {
+  const auto of = [](absl::string_view factor) {
+    return absl::StrCat(
+        "r = reduce(c64[3] constant({(0, 0), ", factor, ", ", factor,
+        "}), c64[] constant((1, 0))), dimensions={0}, to_apply=times");
+  };
+  EXPECT_EQ(OpinionOf(of("(1e30, 1)"), "c64[] (nan, nan)"), "undecided");
+  EXPECT_THAT(OpinionOf(of("(3, 1)"), "c64[] (nan, nan)"),
+              HasSubstr("expected"));
+}
+
+TEST(ExpectationTest, AConvolutionMaySkipTheZerosOfAPad) {
+  EXPECT_EQ(
+      OpinionOf(
+          "r = convolution(f32[1,1,1] constant({{{0}}}), f32[1,1,1] "
+          "constant({{{inf}}})), window={size=1}, dim_labels=b0f_0io->b0f",
+          "f32[1,1,1] {{{0}}}"),
+      "undecided");
 }
 
 TEST(ExpectationTest, AHugePhaseIsUndecided) {

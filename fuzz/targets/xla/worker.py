@@ -4,8 +4,8 @@
 
 A request is a line of five fields with tabs between them: an action, the passes to dump, a pass to
 turn off, the types of the inputs, and the case's own flags. It is about module.hlo and in0.npy,
-in1.npy... in this file's folder, and results go to answer/ there. The reply is lines of a word and a
-text, of which the last starts with ok, unsupported, error or died.
+in1.npy... in this file's folder, and results go to answer/ there. The reply is lines of a word and
+a text, of which the last starts with ok, unsupported, error or died.
 
 jaxlib's interface differs between versions, so each step asks what this one has.
 """

@@ -8,6 +8,7 @@
 
 #include "fuzz/targets/rewritten.h"
 #include "fuzz/targets/xla/jaxlib.h"
+#include "fuzz/targets/xla/options.h"
 #include "ir/base/files.h"
 #include "ir/base/status.h"
 
@@ -101,7 +102,10 @@ class XlaTarget final : public Target {
     if (jaxlib_.finished_passes()) {
       return {"codegen", "it failed after the last HLO pass", TextOf(last), ""};
     }
-    if (!last.before.empty())
+    // A dump names the next pass even if that is turned off.
+    const XlaOptions options = XlaOptionsOf(inquiry.module);
+    if (!last.before.empty() &&
+        std::ranges::count(options, last.before, &OpaqueAttribute::text) == 0)
       return {last.before, "it failed while this pass ran", TextOf(last), ""};
     return {std::string(name()),
             "it failed between passes, after " + last.after, TextOf(last), ""};
