@@ -60,8 +60,20 @@ std::string SymptomOf(const Verdict& verdict) {
                       words);
 }
 
-// Trip counts are worked out by a formula for each kind of test.
+bool CountsBySubtracting(const Instruction& loop) {
+  const Instruction& next = *loop.while_body()->root();
+  return std::ranges::any_of(
+      loop.while_condition()->root()->operands(), [&](const Instruction* read) {
+        const int64_t index = read->Get(attr::kIndex);
+        return read->Is(Opcode::kGetTupleElement) && next.Is(Opcode::kTuple) &&
+               index < next.operand_count() &&
+               next.operand(index)->Is(Opcode::kSubtract);
+      });
+}
+
+// Trip counts are worked out by a formula for each kind of step and test.
 absl::string_view LabelOfLoop(const Instruction& loop) {
+  if (CountsBySubtracting(loop)) return "while-subtracting";
   const Instruction& test = *loop.while_condition()->root();
   const Direction direction =
       test.Is(Opcode::kCompare) ? test.Get(attr::kDirection) : Direction::kLt;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/ops/op_table.h"
 #include "reference_interp/exact/scalar_ops.h"
 #include "reference_interp/ranges/arithmetic.h"
 
@@ -165,17 +166,12 @@ Range Logistic(const Range& a, ElementType type) {
              : result;
 }
 
-}  // namespace
-
-double FunctionTolerance(ElementType type) {
-  // In units in the last place, of which one is at most two roundoffs. Narrow
-  // types are computed in f32, so they need fewer.
-  const double ulps = BitWidth(type) >= 32 ? 16 : BitWidth(type) == 16 ? 3 : 1;
-  return 2 * ulps * UnitRoundoff(type);
+bool IsIrregular(const Range& range) {
+  return std::holds_alternative<IrregularPower>(range.origin);
 }
 
-Range ApplyToRanges(Opcode opcode, const Range& a, const Range& b,
-                    ElementType type) {
+Range AsWritten(Opcode opcode, const Range& a, const Range& b,
+                ElementType type) {
   using enum Opcode;
   const Range x = WithFlushing(a, type);
   const Range y = WithFlushing(b, type);
@@ -192,19 +188,7 @@ Range ApplyToRanges(Opcode opcode, const Range& a, const Range& b,
     case kMinimum: return Minimum(a, b, type);
     case kPower: return Power(x, y, type);
     case kLog:
-      if (std::holds_alternative<IrregularPower>(a.origin))
-        return Range::Anything();
-      break;
-    case kSqrt:
-    case kRsqrt:
-      // log(sqrt(a)) may become log(a) / 2.
-      if (std::holds_alternative<IrregularPower>(a.origin)) {
-        Range plain = a;
-        plain.origin = {};
-        Range root = ApplyToRanges(opcode, plain, plain, type);
-        root.origin = a.origin;
-        return root;
-      }
+      if (IsIrregular(a)) return Range::Anything();
       break;
     default: break;
   }
@@ -220,6 +204,33 @@ Range ApplyToRanges(Opcode opcode, const Range& a, const Range& b,
     case kRemainder: return WithEitherZero(WithRounding(Remainder(x, y), type));
     default: return Approximately(Function(opcode, x, y, type), type);
   }
+}
+
+}  // namespace
+
+double FunctionTolerance(ElementType type) {
+  // In units in the last place, of which one is at most two roundoffs. Narrow
+  // types are computed in f32, so they need fewer.
+  const double ulps = BitWidth(type) >= 32 ? 16 : BitWidth(type) == 16 ? 3 : 1;
+  return 2 * ulps * UnitRoundoff(type);
+}
+
+Range ApplyToRanges(Opcode opcode, const Range& a, const Range& b,
+                    ElementType type) {
+  using enum Opcode;
+  Range result = AsWritten(opcode, a, b, type);
+  // A logarithm may get to see a power through an op that leaves it as it is,
+  // and log(sqrt(a)) may become log(a) / 2.
+  const auto may_vanish = [&](const Range& power, const Range& other) {
+    return IsIrregular(power) &&
+           (opcode == kSqrt || opcode == kRsqrt || opcode == kNegate ||
+            (InfoOf(opcode).arity == 2 &&
+             (other.is_point() || IsIrregular(other)) &&
+             Overlap(power, result)));
+  };
+  if (may_vanish(a, b) || (InfoOf(opcode).arity == 2 && may_vanish(b, a)))
+    result.origin = IrregularPower();
+  return result;
 }
 
 }  // namespace hlofuzz

@@ -113,6 +113,9 @@ TEST(ExpectationTest, AllowsWhatXlaIsKnownToDo) {
        "constant({{1, 2, 3}}), z, z), epsilon=0.001, feature_index=0 r = "
        "get-tuple-element(t), index=2",
        "f32[1] {0.6666667}"},
+      {"one = f32[] constant(1) r = log(divide(power(f32[] constant(-4), one), "
+       "one))",
+       "f32[] 1.3862944"},
       {"c = f32[] constant(41) r = divide(c, c)", "f32[] 0.99999994"},
       {"c = f32[] constant(3e38) r = divide(c, c)", "f32[] 0"},
       {"z = f32[] constant(0) r = multiply(divide(f32[] constant(3e38), f32[] "

@@ -1,0 +1,99 @@
+"""Works out the right result of each bug in corpus/xla without the interpreter."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+FOLDER = Path(__file__).parents[2] / "corpus" / "xla"
+
+
+def block(array, start, size):
+    """As dynamic-slice and gather do, it clamps the start."""
+    start = min(max(int(start), 0), len(array) - size)
+    return array[start : start + size]
+
+
+def count(start, goes_on, step, bits):
+    while goes_on(start):
+        start = step(start) % 2**bits
+    return start
+
+
+def written(array, index, value):
+    array = array.copy()
+    array[index] = value
+    return array
+
+
+def cropped_and_pooled(x):
+    """With a gap after each row, the crop takes the first row and its gap."""
+    rows = [x[1, 0, 0], -np.inf]
+    return np.maximum.accumulate(rows).reshape(2, 1, 1)
+
+
+# From the inputs to the outputs.
+RIGHT = {
+    "abs_of_complex_constant": lambda: [np.abs([0j, 1 + 0j])],
+    "abs_of_wrapped_square": lambda x: [np.abs((x.astype(np.int64) ** 2).astype(np.int32))],
+    "batch_group_convolution": lambda kernel, x: [kernel * np.repeat(x.T, 2, axis=0)],
+    "bitcast_convert_chain": lambda x: [x.view(np.int32)],
+    "branch_in_comparator": lambda x: [x],
+    "branch_in_window_reducer": lambda x: [x],
+    "call_in_map": lambda x: [x],
+    "call_in_reducer": lambda x: [0],
+    "cbrt_of_subnormal": lambda x: [np.cbrt(x)],
+    "complex_nan_constant": lambda: [complex(np.nan, -2)],
+    "complex_power_overflows": lambda z: [complex(z) ** complex(z)],
+    "complex_sine_small_part": lambda z: [np.sin(z)],
+    "crop_into_window": lambda x: [cropped_and_pooled(x)],
+    "cropping_unit_window": lambda x: [x[1:-1]],
+    "folded_leading_zeros": lambda: [32 - (2**32 - 1).bit_length()],
+    "folded_u32_convolution": lambda: [np.reshape([0, 0, 3 * 4294967291 % 2**32], (3, 1, 1))],
+    "folded_u64_gather": lambda: [[block([1.0, 2.0], 2**64 - 1, 1)]],
+    "gather_of_dynamic_slice": lambda i, x, j: [block(block(x, i, 2), j, 1)[0, 0]],
+    "gather_of_gather": lambda i, j, x: [block(block(x, i[0, 0], 13), j[1], 1)],
+    "large_minimum_drops_nan": lambda x: [x.min()],
+    "loop_counter_doubles": lambda: [
+        0,
+        count(1, lambda i: 0 < i < 2**31, lambda i: i + i, 32) - 2**32,
+    ],
+    "loop_counts_down": lambda x: [count(3, lambda i: i >= 1, lambda i: i - 1, 8), 0.0],
+    "loop_empty_inclusive_range": lambda x: [x, count(1, lambda i: i <= 0, lambda i: i + 3, 8)],
+    "loop_u64_counter": lambda: [0, count(0, lambda i: i != 0, lambda i: i - 1, 64)],
+    "maximum_of_clamp": lambda x: [max(min(max(x, x), 0), x)],
+    "nan_crosses_feature_groups": lambda x, kernel: [(x[1, 0] * kernel[:, 0, 0]).reshape(3, 1, 1)],
+    "nested_dynamic_slice": lambda i, j, x: [block(block(x, i, 2), j, 1)],
+    "pred_times_nan": lambda p, x: [x * np.float32(p)],
+    # Any value would do, but not a crash. XLA's compiled code gives the dividend.
+    "remainder_by_constant_zero": lambda: [0],
+    "reshape_of_transpose": lambda x: [x.T.reshape(2, 2, 1)],
+    "scatter_with_s8_index": lambda update, x, i: [written(x, i, 0)],
+    "sum_of_complex_splat": lambda: [complex(2, -np.inf) + complex(2, -np.inf)],
+    "total_order_of_transpose": lambda x: [np.less_equal(x.T, [[1, 2], [3, 4]])],
+    "unsigned_constant_gather": lambda x: [block(x, 255, 1)],
+    "unsigned_constant_start": lambda x: [block(x, 148, 1)],
+    "update_with_s8_start": lambda x, update: [written(x, slice(0, 1), update)],
+}
+
+
+def test_each_reproducer_has_a_right_value_and_a_row_in_the_docs():
+    assert {file.stem for file in FOLDER.glob("*.hlo")} == set(RIGHT)
+    table = (FOLDER.parents[1] / "docs" / "xla-bugs.md").read_text()
+    assert [name for name in RIGHT if f"`{name}`" not in table] == []
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_the_interpreter_gives_the_right_value(hlofuzz, tmp_path, name):
+    inputs = FOLDER / f"{name}.inputs.npz"
+    flags = ["--inputs", inputs] if inputs.exists() else []
+    hlofuzz("run", FOLDER / f"{name}.hlo", "--output=out.npz", *flags)
+    right = RIGHT[name](*(np.load(inputs).values() if flags else []))
+    for ours, theirs in zip(np.load(tmp_path / "out.npz").values(), right, strict=True):
+        assert ours.shape == np.shape(theirs)
+        if ours.dtype.kind in "fc":
+            for part in (np.real, np.imag):
+                rtol = 4 * np.finfo(ours.dtype).eps
+                np.testing.assert_allclose(part(ours), part(theirs), rtol=rtol)
+        else:
+            assert ours.tolist() == np.asarray(theirs).tolist()
