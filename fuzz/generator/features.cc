@@ -113,7 +113,9 @@ ElementType Features::Type(Choices& choices, TypeKinds kinds) const {
 }
 
 int64_t Features::Rank(Choices& choices) const {
-  if (scale == Scale::kManyDims) return choices.Between(4, kMaxGeneratedRank);
+  if (scale == Scale::kManyDims)
+    return choices.OneOf<int64_t>(
+        {5, 6, 7, kMaxGeneratedRank, kMaxGeneratedRank});
   return scale == Scale::kLarge ? choices.OneOf({1, 2, 2, 2, 3})
                                 : choices.OneOf({0, 1, 1, 2, 2, 2, 3, 4});
 }

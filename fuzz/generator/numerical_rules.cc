@@ -105,7 +105,7 @@ Instruction* Convolution(Scope& scope) {
              .stride = choices.OneOf({1, 1, 1, 2}),
              .pad_low = choices.Below(dim.size),
              .pad_high = choices.Below(dim.size)};
-    const int64_t longest = (window.size() == 1 ? 12 : 5) * (is_large ? 5 : 1);
+    const int longest = (window.size() == 1 ? 12 : 5) * (is_large ? 5 : 1);
     input.push_back(choices.Between(is_plain ? dim.size : 3, longest));
     kernel.push_back(dim.size);
   }

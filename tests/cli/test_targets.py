@@ -40,6 +40,10 @@ def test_a_subnormal_constant_survives_the_dumps(hlofuzz, module):
     assert finding_of(hlofuzz, both, "--target=xla", *XLA)["blame"] == "constant_folding"
 
 
+def test_a_tuple_constant_reaches_xla(hlofuzz, module):
+    hlofuzz("check", module("t = (s32[], (f32[])) constant((1, (2)))"), "--target=xla", *XLA)
+
+
 def test_flags_reach_xla(hlofuzz, module):
     off = "--xla-flags=--xla_disable_hlo_passes=constant_folding"
     hlofuzz("check", module(FOLDED_WRONGLY), "--target=xla", off, *XLA)

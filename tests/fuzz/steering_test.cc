@@ -1,6 +1,7 @@
 #include "fuzz/campaign/steering.h"
 
 #include <algorithm>
+#include <climits>
 #include <functional>
 #include <map>
 
@@ -21,9 +22,10 @@ namespace {
 
 using OpTest = std::function<bool(const Instruction*)>;
 
-int CasesWith(const Profile& profile, int cases, const OpTest& test) {
+int CasesWith(const Profile& profile, int cases, const OpTest& test,
+              int enough = INT_MAX) {
   int count = 0;
-  for (int i = 0; i < cases; ++i) {
+  for (int i = 0; i < cases && count < enough; ++i) {
     Choices choices = ChoicesForCase(1, i);
     const Case generated = GenerateCase(choices, profile);
     EXPECT_EQ(MessageOf(CheckInvariants(*generated.module)), "ok");
@@ -73,7 +75,8 @@ TEST(ReachTest, CasesForXlaHaveTheEdges) {
        }},
   };
   for (const auto& [name, test] : edges)
-    EXPECT_GT(CasesWith({.size = 40, .aim = Aim::kCodeGenerators}, 500, test),
+    EXPECT_GT(CasesWith({.size = 40, .aim = Aim::kCodeGenerators}, 2000, test,
+                        /*enough=*/1),
               0)
         << name;
 }

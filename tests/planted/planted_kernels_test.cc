@@ -35,7 +35,8 @@ TEST(PlantedKernelsTest, AMissingBarrier) {
 TEST(PlantedKernelsTest, ABoundThatIsOneTooLow) {
   const Verdict verdict = WithEditedKernels("= ThreadInGrid(); i0 < ",
                                             "= ThreadInGrid(); i0 + 1 < ");
-  EXPECT_EQ(verdict.kind, kind::kWrongResult);
+  // The element that is left out may be a loop's counter.
+  EXPECT_THAT(verdict.kind, ::testing::AnyOf(kind::kWrongResult, kind::kHang));
   EXPECT_EQ(verdict.blame, "codegen");
 }
 

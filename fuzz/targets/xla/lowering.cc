@@ -68,6 +68,21 @@ void LowerReverseCall(Instruction* call) {
   call->parent()->Remove(call);
 }
 
+// jaxlib takes no constant that is a tuple.
+Instruction* ConstantsOf(const Literal& value, const Inserter& add) {
+  if (!value.shape().is_tuple()) return add.Constant(value);
+  InstructionList elements;
+  for (const Value& element : value.elements())
+    elements.push_back(ConstantsOf(Literal(element), add));
+  return add.Tuple(elements);
+}
+
+void LowerTupleConstant(Instruction* constant) {
+  constant->parent()->ReplaceUses(
+      constant, ConstantsOf(constant->Get(attr::kValue), Inserter(*constant)));
+  constant->parent()->Remove(constant);
+}
+
 Instruction* ParametersFor(Builder& builder, const Shape& shape) {
   if (!shape.is_tuple())
     return builder.Parameter(Shape::Array(shape.type(), shape.dims()));
@@ -127,6 +142,8 @@ absl::StatusOr<std::unique_ptr<Module>> LowerForJaxlib(const Module& module,
       }
       if (attributes.Get(attr::kCustomCallTarget) == kReverseTarget)
         LowerReverseCall(instruction);
+      if (instruction->shape().is_tuple() && attributes.Has(attr::kValue))
+        LowerTupleConstant(instruction);
       if (instruction->Is(Opcode::kBitcast))
         HLO_RETURN_IF_ERROR(LowerBitcast(instruction));
     }
