@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <set>
+#include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "ir/base/status.h"
@@ -14,11 +16,20 @@ namespace {
 // A copy may have come between, to keep a layout, or a tuple been taken apart
 // and put together.
 bool ComesFromPlaced(const Instruction* value) {
-  const bool passes_on = value->Is(Opcode::kCopy) ||
-                         value->Is(Opcode::kTuple) ||
-                         value->Is(Opcode::kGetTupleElement);
-  return IsPlaced(*value) ||
-         (passes_on && std::ranges::any_of(value->operands(), ComesFromPlaced));
+  std::vector<const Instruction*> pending = {value};
+  absl::flat_hash_set<const Instruction*> seen;
+  while (!pending.empty()) {
+    const Instruction* next = pending.back();
+    pending.pop_back();
+    if (IsPlaced(*next)) return true;
+    const bool passes_on = next->Is(Opcode::kCopy) ||
+                           next->Is(Opcode::kTuple) ||
+                           next->Is(Opcode::kGetTupleElement);
+    if (passes_on && seen.insert(next).second)
+      pending.insert(pending.end(), next->operands().begin(),
+                     next->operands().end());
+  }
+  return false;
 }
 
 // A pass may swap the operands.

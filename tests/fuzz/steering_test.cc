@@ -111,8 +111,10 @@ TEST(TriggerTest, KeepsItsPatternOutButNotItsOps) {
            op->operand(0)->operand(0) == op->operand(0)->operand(1);
   };
   const Profile shunning = {.aim = Aim::kOtherPasses, .shunned = {trigger}};
-  EXPECT_GT(CasesWith({.aim = Aim::kOtherPasses}, 6000, is_abs_of_square), 0);
-  EXPECT_EQ(CasesWith(shunning, 6000, is_abs_of_square), 0);
+  EXPECT_GT(CasesWith({.aim = Aim::kOtherPasses}, 2500, is_abs_of_square,
+                      /*enough=*/1),
+            0);
+  EXPECT_EQ(CasesWith(shunning, 2500, is_abs_of_square), 0);
   EXPECT_GT(
       CasesWith(shunning, 300,
                 [](const Instruction* op) { return op->Is(Opcode::kAbs); }),

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "tests/support/testing.h"
 
 namespace hlofuzz {
@@ -45,6 +46,17 @@ TEST(AnnotationsTest, NamesWhatWasLost) {
                     .RemoveOpaque("operand_precision");
               }),
               HasSubstr("precision: "));
+}
+
+TEST(AnnotationsTest, LooksThroughEachTupleOnce) {
+  std::string text =
+      "v0 = f32[] parameter(0)  placed = abs(v0), sharding={replicated}\n";
+  for (int i = 0; i < 60; ++i)
+    absl::StrAppend(&text, "v", i + 1, " = get-tuple-element(tuple(v", i, ", v",
+                    i, ")), index=0\n");
+  const auto module = ParseValid(text + "r = add(placed, v60)");
+  EXPECT_EQ(MessageOf(Annotations(*module).CheckKeeps(Annotations(*module))),
+            "ok");
 }
 
 TEST(AnnotationsTest, TheDefuserHandsOnASharding) {
