@@ -60,6 +60,15 @@ Instruction* Inserter::Constant(const Literal& value) const {
   return Shaped(Opcode::kConstant, value.shape(), {}, {attr::kValue, value});
 }
 
+Instruction* Inserter::Constants(const Shape& shape,
+                                 const Literal& value) const {
+  if (shape.is_array()) return Constant(Literal(value.WithShape(shape)));
+  InstructionList elements;
+  for (int64_t i = 0; i < shape.tuple_size(); ++i)
+    elements.push_back(Constants(shape.element(i), value.element(i)));
+  return Tuple(elements);
+}
+
 Instruction* Inserter::Compare(Instruction* lhs, Direction direction,
                                Instruction* rhs) const {
   return Op(Opcode::kCompare, {lhs, rhs}, {attr::kDirection, direction});

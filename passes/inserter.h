@@ -32,6 +32,8 @@ class Inserter {
                     Attributes attributes) const;
 
   Instruction* Constant(const Literal& value) const;
+  // One for each array of `value`, in the tuples and layouts of `shape`.
+  Instruction* Constants(const Shape& shape, const Literal& value) const;
   // An array with that in each element.
   Instruction* Splat(const Literal& scalar, DimSpan sizes) const {
     return Broadcast(Constant(scalar), sizes, {});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fuzz/generator/operands.h"
+#include "passes/inserter.h"
 
 namespace hlofuzz {
 namespace {
@@ -78,8 +79,7 @@ Instruction* Reshaped(Scope& scope, const Shape& shape) {
 Instruction* Sliced(Scope& scope, const Shape& shape) {
   Choices& choices = scope.choices();
   const int64_t dim = choices.Below(shape.rank());
-  SliceDims slice;
-  for (const int64_t size : shape.dims()) slice.push_back({0, size});
+  SliceDims slice = WholeSlice(shape.dims());
   const int64_t start = choices.Below(3);
   const int64_t stride = choices.OneOf({1, 1, 2});
   slice[dim] = {start, start + stride * shape.dim(dim), stride};

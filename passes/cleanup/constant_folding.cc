@@ -32,15 +32,6 @@ bool IsConstantOrTupleOfThem(const Instruction* op) {
           std::ranges::all_of(op->operands(), IsCompactConstant));
 }
 
-Instruction* AddValue(const Inserter& add, const Shape& shape,
-                      const Literal& value) {
-  if (shape.is_array()) return add.Constant(Literal(value.WithShape(shape)));
-  InstructionList elements;
-  for (int64_t i = 0; i < shape.tuple_size(); ++i)
-    elements.push_back(AddValue(add, shape.element(i), value.element(i)));
-  return add.Tuple(elements);
-}
-
 bool FoldConstants(Module& module) {
   Rewriter rewriter(module);
   return rewriter.RewriteEach([&](Instruction* op) {
@@ -53,7 +44,7 @@ bool FoldConstants(Module& module) {
     }
     const std::optional<Literal> value = Folder().ValueOf(*op);
     if (!value.has_value()) return false;
-    rewriter.Replace(op, AddValue(Inserter(*op), op->shape(), *value));
+    rewriter.Replace(op, Inserter(*op).Constants(op->shape(), *value));
     return true;
   });
 }

@@ -69,17 +69,10 @@ void LowerReverseCall(Instruction* call) {
 }
 
 // jaxlib takes no constant that is a tuple.
-Instruction* ConstantsOf(const Literal& value, const Inserter& add) {
-  if (!value.shape().is_tuple()) return add.Constant(value);
-  InstructionList elements;
-  for (const Value& element : value.elements())
-    elements.push_back(ConstantsOf(Literal(element), add));
-  return add.Tuple(elements);
-}
-
 void LowerTupleConstant(Instruction* constant) {
   constant->parent()->ReplaceUses(
-      constant, ConstantsOf(constant->Get(attr::kValue), Inserter(*constant)));
+      constant, Inserter(*constant).Constants(constant->shape(),
+                                              constant->Get(attr::kValue)));
   constant->parent()->Remove(constant);
 }
 
