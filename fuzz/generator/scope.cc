@@ -59,15 +59,26 @@ Instruction* Scope::Op(Opcode opcode, InstructionSpan operands,
       instruction->shape().element_count() > features().max_elements ||
       instruction->shape().rank() > kMaxGeneratedRank + 2;
   absl::InlinedVector<Literal, 3> arguments;
-  for (const Instruction* operand : operands)
+  for (const Instruction* operand : operands) {
+    if (!values_[operand->id()].has_value()) {
+      state_.too_costly = true;
+      return Record(instruction, std::nullopt);
+    }
     arguments.push_back(ValueOf(operand));
+  }
   absl::StatusOr<Literal> value =
       Evaluate(*instruction, arguments, BudgetFor(features()));
 
   if (value.ok()) return Record(instruction, *std::move(value));
   if (!absl::IsResourceExhausted(value.status())) HLO_CHECK_OK(value.status());
   state_.too_costly = true;
-  return Record(instruction, Zeros(instruction->shape()));
+  return Record(instruction, std::nullopt);
+}
+
+const Literal& Scope::ValueOf(const Instruction* instruction) const {
+  std::optional<Literal>& value = values_[instruction->id()];
+  if (!value.has_value()) value = Zeros(instruction->shape());
+  return *value;
 }
 
 Instruction* Scope::Parameter(const Shape& shape, Literal value) {
@@ -82,7 +93,8 @@ Instruction* Scope::Element(Instruction* tuple, int64_t index) {
   return Record(builder_.Element(tuple, index), ValueOf(tuple).element(index));
 }
 
-Instruction* Scope::Record(Instruction* instruction, Literal value) {
+Instruction* Scope::Record(Instruction* instruction,
+                           std::optional<Literal> value) {
   HLO_CHECK(instruction->id() == added_.size());
   added_.push_back(instruction);
   values_.push_back(std::move(value));

@@ -2,6 +2,7 @@
 #define HLOFUZZ_FUZZ_GENERATOR_SCOPE_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -56,9 +57,8 @@ class Scope {
   Instruction* Constant(const Literal& value);
   Instruction* Element(Instruction* tuple, int64_t index);
 
-  const Literal& ValueOf(const Instruction* instruction) const {
-    return values_[instruction->id()];
-  }
+  // Zeros, if it was too costly.
+  const Literal& ValueOf(const Instruction* instruction) const;
 
   // Makes an array available to later rules, or the arrays in a tuple. Returns
   // its argument.
@@ -84,15 +84,17 @@ class Scope {
   Computation* Finish(Instruction* root);
 
  private:
-  Instruction* Record(Instruction* instruction, Literal value);
+  Instruction* Record(Instruction* instruction, std::optional<Literal> value);
 
   GeneratorState& state_;
   Builder builder_;
   Families families_;
   int depth_ = 0;
-  // Both by instruction id.
+  // These two are by instruction id.
   std::vector<Instruction*> added_;
-  std::vector<Literal> values_;
+  // What is too costly gets its zeros only if a rule asks, since they may not
+  // fit in memory.
+  mutable std::vector<std::optional<Literal>> values_;
   std::vector<Instruction*> offered_;
   Instruction* suggested_ = nullptr;
 };

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "fuzz/campaign/campaign.h"
+#include "fuzz/generator/scope.h"
 #include "fuzz/generator/seeded_inputs.h"
 #include "ir/text/printer.h"
 #include "tests/support/testing.h"
@@ -59,6 +60,19 @@ TEST(GeneratorTest, ASeedAndAnIndexFixTheCase) {
             PrintModule(*CaseNumber(8).module));
 }
 
+TEST(GeneratorTest, AValueThatIsFarTooLargeIsNotHeld) {
+  Module module("m");
+  Choices choices(1);
+  GeneratorState state = {.module = module, .choices = choices};
+  Scope scope(state);
+  Instruction* huge =
+      scope.Op(Opcode::kBroadcast,
+               {scope.Constant(Literal::Float(ElementType::kF64, 1))},
+               {.shape = Shape::Array(ElementType::kF64, {1 << 20, 1 << 20})});
+  scope.Op(Opcode::kNegate, {huge});
+  EXPECT_TRUE(state.too_costly);
+}
+
 TEST(GeneratorTest, SizesAreAboutAsAsked) {
   for (const int size : {30, 300}) {
     double total = 0;
@@ -76,6 +90,7 @@ TEST(GeneratorTest, EachPassChangesATwentiethOfItsCasesAndNoneIsWrong) {
           .value();
   for (const Finding& finding : summary.findings)
     ADD_FAILURE() << Describe(finding);
+  EXPECT_THAT(summary.generator_faults, IsEmpty());
   EXPECT_LT(summary.unjudged, summary.cases / 50);
   EXPECT_EQ(summary.passes.size(), AllPasses().size());
   for (const auto& [name, tally] : summary.passes) {
