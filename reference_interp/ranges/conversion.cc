@@ -73,6 +73,19 @@ absl::StatusOr<Value> Convert(const RangeCall& call) {
   return ConvertTo(call.op.shape().type(), call.operands[0]);
 }
 
+// An f8 may be counted in f16, which from 2048 on rounds, and so may end a step
+// away.
+absl::StatusOr<Value> Iota(const Invocation& op) {
+  HLO_ASSIGN_OR_RETURN(Value counted, structural::Iota(op));
+  if (counted.type() != ElementType::kF8E5M2) return counted;
+  Bounds result(std::move(counted));
+  for (int64_t i = 0; i < result.size(); ++i) {
+    const auto range = result.Get<Range>(i);
+    if (range.magnitude() >= 2048) result.Set(i, Widened(range, 0.25));
+  }
+  return result;
+}
+
 absl::StatusOr<Value> ReducePrecision(const RangeCall& call) {
   const Bounds& array = call.operands[0];
   const ElementType type = array.type();
@@ -97,6 +110,11 @@ absl::StatusOr<Value> ReducePrecision(const RangeCall& call) {
     const auto range = array.Get<Range>(i);
     if (range.may_be_nan &&
         (range.has_numbers() || call.op.Get(attr::kMantissaBits) == 0))
+      continue;
+    // With as many exponent bits as the type has, the op may do nothing, or
+    // overflow where this type has numbers in the place of infinities.
+    if (type == ElementType::kF8E4M3FN &&
+        call.op.Get(attr::kExponentBits) == 4 && range.magnitude() > 240)
       continue;
     // Widened, a subnormal has more bits before it, and so rounds elsewhere.
     if (BitWidth(type) < 32 && range.magnitude() > 0 &&

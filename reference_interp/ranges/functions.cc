@@ -94,6 +94,10 @@ Range Power(const Range& base, const Range& exponent, ElementType type) {
   } else if (base.high < 0 && base.is_finite() && exponent.is_point()) {
     result = Range::OnlyNan();
   }
+  // XLA turns pow(exp(x), y) into exp(x * y), which may be zero times infinity.
+  result.may_be_nan |= ((base.Contains(0) || base.Contains(kInfinity)) &&
+                        exponent.Contains(0)) ||
+                       (base.Contains(1) && !exponent.is_finite());
   if (!regular) result.origin = IrregularPower();
   return result;
 }

@@ -66,6 +66,7 @@ StructuralOp* RangeDomain::Override(Opcode opcode) const {
     case Opcode::kScatter: return ranges::Scatter;
     case Opcode::kSelectAndScatter: return ranges::SelectAndScatter;
     case Opcode::kSort: return ranges::Sort;
+    case Opcode::kIota: return ranges::Iota;
     default: return nullptr;
   }
 }

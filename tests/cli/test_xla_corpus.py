@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from ml_dtypes import bfloat16
 
 FOLDER = Path(__file__).parents[2] / "corpus" / "xla"
 
@@ -32,12 +33,29 @@ def cropped_and_pooled(x):
     return np.maximum.accumulate(rows).reshape(2, 1, 1)
 
 
+def dilated_minimum(x):
+    """A window of one element gives it, or in a hole the initial value."""
+    result = np.full((21, 4, 2, 23), np.inf)
+    result[..., ::2] = x[:, ::3]
+    return result
+
+
+def scattered_to_first_minimum(source, x):
+    """In 2x2 windows, after a column of padding. argmin takes the first of equals."""
+    result = np.ones_like(x)
+    for row, column in np.ndindex(source.shape):
+        window = np.s_[2 * row : 2 * row + 2, max(2 * column - 1, 0) : 2 * column + 1]
+        result[window][np.unravel_index(x[window].argmin(), x[window].shape)] *= source[row, column]
+    return result
+
+
 # From the inputs to the outputs.
 RIGHT = {
     "abs_of_complex_constant": lambda: [np.abs([0j, 1 + 0j])],
     "abs_of_wrapped_square": lambda x: [np.abs((x.astype(np.int64) ** 2).astype(np.int32))],
     "batch_group_convolution": lambda kernel, x: [kernel * np.repeat(x.T, 2, axis=0)],
     "bitcast_convert_chain": lambda x: [x.view(np.int32)],
+    "bitcast_of_folded_transpose": lambda: [np.array([1, 3, 2, 4], bfloat16).view(np.int32)],
     "branch_in_comparator": lambda x: [x],
     "branch_in_window_reducer": lambda x: [x],
     "call_in_map": lambda x: [x],
@@ -46,6 +64,7 @@ RIGHT = {
     "complex_nan_constant": lambda: [complex(np.nan, -2)],
     "complex_power_overflows": lambda z: [complex(z) ** complex(z)],
     "complex_sine_small_part": lambda z: [np.sin(z)],
+    "complex_tanh_of_atanh": lambda z: [z],
     "crop_into_window": lambda x: [cropped_and_pooled(x)],
     "cropping_unit_window": lambda x: [x[1:-1]],
     "folded_leading_zeros": lambda: [32 - (2**32 - 1).bit_length()],
@@ -53,13 +72,16 @@ RIGHT = {
     "folded_u64_gather": lambda: [[block([1.0, 2.0], 2**64 - 1, 1)]],
     "gather_of_dynamic_slice": lambda i, x, j: [block(block(x, i, 2), j, 1)[0, 0]],
     "gather_of_gather": lambda i, j, x: [block(block(x, i[0, 0], 13), j[1], 1)],
+    "integer_divide_by_power": lambda x, y: [x // x**y],
     "large_minimum_drops_nan": lambda x: [x.min()],
+    "log_plus_one_inexact": lambda z: [np.log(1 + z.astype(np.clongdouble))],
     "loop_counter_doubles": lambda: [
         0,
         count(1, lambda i: 0 < i < 2**31, lambda i: i + i, 32) - 2**32,
     ],
     "loop_counts_down": lambda x: [count(3, lambda i: i >= 1, lambda i: i - 1, 8), 0.0],
     "loop_empty_inclusive_range": lambda x: [x, count(1, lambda i: i <= 0, lambda i: i + 3, 8)],
+    "loop_step_passes_bound": lambda x: [0.0, count(4, lambda i: i < 8, lambda i: i - 4, 16)],
     "loop_u64_counter": lambda: [0, count(0, lambda i: i != 0, lambda i: i - 1, 64)],
     "maximum_of_clamp": lambda x: [max(min(max(x, x), 0), x)],
     "nan_crosses_feature_groups": lambda x, kernel: [(x[1, 0] * kernel[:, 0, 0]).reshape(3, 1, 1)],
@@ -68,12 +90,17 @@ RIGHT = {
     # Any value would do, but not a crash. XLA's compiled code gives the dividend.
     "remainder_by_constant_zero": lambda: [0],
     "reshape_of_transpose": lambda x: [x.T.reshape(2, 2, 1)],
+    "reverse_of_map": lambda x: [x[::-1]],
+    "scatter_into_dynamic_slice": lambda start, x, index, update: [block(x, start, 2)],
+    "scatter_into_one_operand_twice": lambda index, update, x: [x, [1.0]],
     "scatter_with_s8_index": lambda update, x, i: [written(x, i, 0)],
+    "select_and_scatter_tie": lambda source, x: [scattered_to_first_minimum(source, x)],
     "sum_of_complex_splat": lambda: [complex(2, -np.inf) + complex(2, -np.inf)],
     "total_order_of_transpose": lambda x: [np.less_equal(x.T, [[1, 2], [3, 4]])],
     "unsigned_constant_gather": lambda x: [block(x, 255, 1)],
     "unsigned_constant_start": lambda x: [block(x, 148, 1)],
     "update_with_s8_start": lambda x, update: [written(x, slice(0, 1), update)],
+    "window_with_base_dilation": lambda x: [dilated_minimum(x)],
 }
 
 
