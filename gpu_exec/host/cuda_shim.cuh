@@ -12,6 +12,7 @@
 #define blockIdx emulation.block
 #define blockDim emulation.block_size
 #define gridDim emulation.grid_size
+#define HLO_MATH(name) __builtin_##name
 #define memcpy __builtin_memcpy
 
 extern "C" {
@@ -20,19 +21,7 @@ HLO_EXPORTED hlofuzz::Emulation emulation;
 HLO_EXPORTED __align__(
     16) unsigned char shared_memory[hlofuzz::kMaxSharedBytes];
 
-double floor(double), ceil(double), round(double), rint(double), sqrt(double),
-    cbrt(double), exp(double), expm1(double), log(double), log1p(double),
-    erf(double), sin(double), cos(double), tan(double), sinh(double),
-    cosh(double), tanh(double), asin(double), acos(double), asinh(double),
-    acosh(double), atanh(double), fabs(double), fmod(double, double),
-    pow(double, double), atan2(double, double), hypot(double, double),
-    copysign(double, double);
-float floorf(float), ceilf(float), roundf(float), rintf(float), sqrtf(float),
-    cbrtf(float), expf(float), expm1f(float), logf(float), log1pf(float),
-    erff(float), sinf(float), cosf(float), tanf(float), sinhf(float),
-    coshf(float), tanhf(float), asinf(float), acosf(float), asinhf(float),
-    acoshf(float), atanhf(float), fmodf(float, float), powf(float, float),
-    atan2f(float, float), hypotf(float, float);
+double rint(double), sin(double), cos(double), fabs(double), copysign(double, double);
 
 }  // extern "C"
 

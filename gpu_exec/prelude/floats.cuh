@@ -2,11 +2,15 @@
 
 namespace floats {
 
+#ifndef HLO_MATH
+#define HLO_MATH(name) name
+#endif
+
 // Library functions are large. Out of line, a whole batch of kernels shares the
 // time to compile each.
 #define HLO_FROM_LIBRARY(Name, name)                                    \
-  static __device__ __noinline__ f32 Name(f32 x) { return name##f(x); } \
-  static __device__ __noinline__ f64 Name(f64 x) { return name(x); }
+  static __device__ __noinline__ f32 Name(f32 x) { return HLO_MATH(name##f)(x); } \
+  static __device__ __noinline__ f64 Name(f64 x) { return HLO_MATH(name)(x); }
 HLO_FROM_LIBRARY(Floor, floor)
 HLO_FROM_LIBRARY(Ceil, ceil)
 HLO_FROM_LIBRARY(RoundNearestAfz, round)
@@ -33,9 +37,9 @@ HLO_FROM_LIBRARY(Atanh, atanh)
 
 #define HLO_FROM_LIBRARY(Name, name)                      \
   static __device__ __noinline__ f32 Name(f32 a, f32 b) { \
-    return name##f(a, b);                                 \
+    return HLO_MATH(name##f)(a, b);                                 \
   }                                                       \
-  static __device__ __noinline__ f64 Name(f64 a, f64 b) { return name(a, b); }
+  static __device__ __noinline__ f64 Name(f64 a, f64 b) { return HLO_MATH(name)(a, b); }
 HLO_FROM_LIBRARY(Remainder, fmod)
 HLO_FROM_LIBRARY(Power, pow)
 HLO_FROM_LIBRARY(Atan2, atan2)

@@ -175,10 +175,4 @@ std::string PrintModule(const Module& module, const Comments& comments) {
   return std::move(printer).Finish();
 }
 
-std::string PrintInstruction(const Instruction& instruction) {
-  Printer printer;
-  printer.AppendInstruction(instruction);
-  return std::move(printer).Finish();
-}
-
 }  // namespace hlofuzz

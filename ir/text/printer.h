@@ -13,9 +13,6 @@ namespace hlofuzz {
 // name that is taken gets a suffix.
 std::string PrintModule(const Module& module, const Comments& comments = {});
 
-// One line, for messages.
-std::string PrintInstruction(const Instruction& instruction);
-
 }  // namespace hlofuzz
 
 #endif  // HLOFUZZ_IR_TEXT_PRINTER_H_

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/graph/cloner.h"
+#include "passes/inserter.h"
 
 namespace hlofuzz {
 namespace {
@@ -20,19 +21,7 @@ bool ReadsOnlyElements(const Computation& computation) {
 }
 
 Instruction* AddElement(Instruction* tuple, int64_t index) {
-  return tuple->parent()->Add({.opcode = Opcode::kGetTupleElement,
-                               .shape = tuple->shape().element(index),
-                               .operands = {tuple},
-                               .attributes = {attr::kIndex, index}});
-}
-
-Instruction* AddTuple(Computation& computation, InstructionList elements) {
-  std::vector<Shape> shapes;
-  for (const Instruction* element : elements)
-    shapes.push_back(element->shape());
-  return computation.Add({.opcode = Opcode::kTuple,
-                          .shape = Shape::Tuple(std::move(shapes)),
-                          .operands = std::move(elements)});
+  return Inserter(*tuple).Element(tuple, index);
 }
 
 // A copy of the condition or the body in the making, for a new state.
@@ -127,7 +116,7 @@ void TupleLoop::Rebuild(DimSpan kept, absl::Span<const Hoisted> hoisted,
   }
   for (const Hoisted& value : hoisted) initial.push_back(value.outside);
   InstructionSpec spec = loop_->spec();
-  spec.operands = {AddTuple(outer, initial)};
+  spec.operands = {Inserter(*loop_).Tuple(initial)};
   spec.shape = spec.operands[0]->shape();
   DropLoopAnnotations(spec.attributes);
 
@@ -146,7 +135,8 @@ void TupleLoop::Rebuild(DimSpan kept, absl::Span<const Hoisted> hoisted,
     results[positions[index]] = step.cloner().CloneExpression(next(index));
   }
   spec.callees[1].computation =
-      step.Finish(AddTuple(step.computation(), results), rewriter.effects());
+      step.Finish(Inserter(*step.computation().parameter(0)).Tuple(results),
+                  rewriter.effects());
 
   Instruction* rebuilt = outer.Add(std::move(spec));
   const auto final_value = [&](int64_t index) {
@@ -162,7 +152,7 @@ void TupleLoop::Rebuild(DimSpan kept, absl::Span<const Hoisted> hoisted,
   if (loop_->is_root() || !loop_->uses().empty()) {
     InstructionList elements;
     for (int64_t i = 0; i < size(); ++i) elements.push_back(final_value(i));
-    outer.ReplaceUses(loop_, AddTuple(outer, elements));
+    outer.ReplaceUses(loop_, Inserter(*loop_).Tuple(elements));
   }
   rewriter.Erase(loop_);
 }

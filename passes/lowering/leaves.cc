@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "passes/inserter.h"
+
 namespace hlofuzz {
 namespace {
 
@@ -9,20 +11,11 @@ Instruction* MapLeavesFrom(
     Instruction* value, int64_t& next_leaf,
     absl::FunctionRef<Instruction*(Instruction*, int64_t)> map) {
   if (!value->shape().is_tuple()) return map(value, next_leaf++);
-  Computation& computation = *value->parent();
+  const Inserter add(*value);
   InstructionList elements;
-  std::vector<Shape> shapes;
-  for (int64_t i = 0; i < value->shape().tuple_size(); ++i) {
-    Instruction* element = computation.Add({.opcode = Opcode::kGetTupleElement,
-                                            .shape = value->shape().element(i),
-                                            .operands = {value},
-                                            .attributes = {attr::kIndex, i}});
-    elements.push_back(MapLeavesFrom(element, next_leaf, map));
-    shapes.push_back(elements.back()->shape());
-  }
-  return computation.Add({.opcode = Opcode::kTuple,
-                          .shape = Shape::Tuple(std::move(shapes)),
-                          .operands = elements});
+  for (int64_t i = 0; i < value->shape().tuple_size(); ++i)
+    elements.push_back(MapLeavesFrom(add.Element(value, i), next_leaf, map));
+  return add.Tuple(elements);
 }
 
 }  // namespace

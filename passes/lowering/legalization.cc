@@ -13,6 +13,7 @@
 #include "ir/base/status.h"
 #include "ir/custom_call/registry.h"
 #include "passes/calls/call_inliner.h"
+#include "passes/inserter.h"
 #include "passes/lowering/leaves.h"
 #include "passes/lowering/stages.h"
 #include "passes/pass.h"
@@ -33,22 +34,6 @@ void Supersede(Instruction* old_value, Instruction* new_value) {
   computation.Remove(old_value);
 }
 
-Instruction* AddConstants(Computation& computation, const Shape& shape,
-                          const Literal& value) {
-  if (!shape.is_tuple()) {
-    return computation.Add({.opcode = Opcode::kConstant,
-                            .shape = shape,
-                            .attributes = {attr::kValue, value}});
-  }
-  InstructionList elements;
-  for (int64_t i = 0; i < shape.tuple_size(); ++i) {
-    elements.push_back(
-        AddConstants(computation, shape.element(i), value.element(i)));
-  }
-  return computation.Add(
-      {.opcode = Opcode::kTuple, .shape = shape, .operands = elements});
-}
-
 bool IsCopyInEffect(const Instruction& op) {
   if (op.Is(Opcode::kCopy)) return op.shape().is_tuple();
   return op.Is(Opcode::kCustomCall) && op.operand_count() == 1 &&
@@ -58,8 +43,7 @@ bool IsCopyInEffect(const Instruction& op) {
 
 bool SplitIntoArrays(Instruction* op) {
   if (op->Is(Opcode::kConstant) && op->shape().is_tuple()) {
-    Supersede(op,
-              AddConstants(*op->parent(), op->shape(), op->Get(attr::kValue)));
+    Supersede(op, Inserter(*op).Constants(op->shape(), op->Get(attr::kValue)));
     return true;
   }
   if (!IsCopyInEffect(*op)) return false;

@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <memory>
+
+#include "fuzz/oracle/compare.h"
+#include "fuzz/oracle/open_results.h"
+#include "fuzz/oracle/trial.h"
+#include "ir/base/status.h"
+#include "passes/steps.h"
+
+namespace hlofuzz {
+namespace {
+
+// The last pass to run is the one that gets the blame, if any does.
+absl::StatusOr<bool> RunPass(const Trial& trial, const Pass& pass,
+                             PassRunner& runner, const Module& module) {
+  trial.exhibits.ShowBefore(module);
+  trial.Enter(Party::kUnderTest, pass.name);
+  absl::StatusOr<bool> changed = runner.Run(pass);
+  if (changed.ok()) trial.exhibits.ShowAfter(module);
+  return changed;
+}
+
+// Only when some bit has changed is it worth running the module after each
+// pass. Each is held to the module that it got, so latitudes do not add up.
+std::optional<Verdict> JudgeEachPass(Trial& trial) {
+  const std::unique_ptr<Module> module = trial.test_case.module->Clone();
+  PassRunner runner(*module);
+  bool is_explained = false;
+  for (const Pass* pass : trial.pipeline) {
+    const Case before = {
+        pass->keeps == Keeps::kTheRange ? module->Clone() : nullptr,
+        trial.test_case.inputs};
+    const absl::StatusOr<bool> changed = RunPass(trial, *pass, runner, *module);
+    if (!changed.ok())
+      return trial.Found(
+          {kind::kError, std::string(changed.status().message())}, pass->name);
+    if (!*changed) continue;
+    is_explained |= pass->keeps == Keeps::kTheRange;
+    const absl::StatusOr<Literal> now = trial.Interpret(*module, pass->keeps);
+    if (now.ok() && !FindMismatch(trial.exact, *now).has_value()) continue;
+    const absl::StatusOr<Expectation> expectation =
+        trial.Expect(pass->keeps, before);
+    if (!expectation.ok())
+      return trial.Unjudged(expectation.status().message());
+    if (const std::optional<Fault> fault = FaultOf(now, *expectation)) {
+      if (now.ok()) trial.exhibits.ShowArrays("actual.npz", *now);
+      return trial.Found(*fault, pass->name);
+    }
+    if (!now.ok()) return trial.Unjudged(now.status().message());
+    trial.verdict.decided =
+        std::min(trial.verdict.decided, expectation->decided());
+    trial.exact = *now;
+    trial.exhibits.ShowArrays("expected.npz", trial.exact);
+    is_explained = true;
+  }
+  if (is_explained) return std::nullopt;
+  return trial.Found(
+      {kind::kError, "the passes gave a wrong result once, and not again"},
+      "passes");
+}
+
+std::optional<Verdict> FindPassThatOpensResult(Trial& trial) {
+  const std::unique_ptr<Module> module = trial.test_case.module->Clone();
+  PassRunner runner(*module);
+  for (const Pass* pass : trial.pipeline) {
+    const Case before = {module->Clone(), trial.test_case.inputs};
+    if (!RunPass(trial, *pass, runner, *module).ok()) break;
+    if (!HasOpenConstantOp(*module)) continue;
+    trial.Enter(Party::kHarness, "reference");
+    const std::optional<std::string> opened =
+        FindOpenedResult(before, *module, trial.budget);
+    if (opened.has_value())
+      return trial.Found({kind::kWrongResult, *opened}, pass->name);
+    break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
+  PassRunner runner(module);
+  for (const Pass* pass : trial.pipeline) {
+    const StepListener listener([&](const Module&, absl::string_view step) {
+      if (std::ranges::count(pass->rules, step) > 0)
+        trial.verdict.rules.emplace_back(step);
+    });
+    const absl::StatusOr<bool> changed = RunPass(trial, *pass, runner, module);
+    if (Declines(changed.status()) && !trial.options.strict)
+      return trial.Unjudged(changed.status().message());
+    if (!changed.ok()) {
+      return trial.Found(
+          {runner.checker_failed() ? kind::kInvariant : kind::kError,
+           std::string(changed.status().message())},
+          pass->name);
+    }
+    trial.verdict.passes.push_back({pass->name, *changed});
+  }
+  return std::nullopt;
+}
+
+std::optional<Verdict> JudgePasses(Trial& trial, const Module& rewritten) {
+  const absl::StatusOr<Literal> result =
+      trial.Interpret(rewritten, Keeps::kEveryBit);
+  if (!result.ok() || FindMismatch(trial.exact, *result).has_value()) {
+    if (std::optional<Verdict> stopped = JudgeEachPass(trial)) return stopped;
+  }
+  const bool has_opened = !trial.pipeline.empty() &&
+                          HasOpenConstantOp(rewritten) &&
+                          !HasOpenConstantOp(*trial.test_case.module);
+  return has_opened ? FindPassThatOpensResult(trial) : std::nullopt;
+}
+
+}  // namespace hlofuzz

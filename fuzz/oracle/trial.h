@@ -1,0 +1,52 @@
+#ifndef HLOFUZZ_FUZZ_ORACLE_TRIAL_H_
+#define HLOFUZZ_FUZZ_ORACLE_TRIAL_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "fuzz/oracle/exhibits.h"
+#include "fuzz/oracle/fault.h"
+#include "fuzz/oracle/judge.h"
+
+// The steps of Judge, and what they share.
+
+namespace hlofuzz {
+
+struct Trial {
+  void Enter(Party party, absl::string_view name) const;
+
+  absl::Status RunOriginal();
+  // `keeps` is what the last stage promised. Other rounding may take another
+  // branch, and so have other side effects.
+  absl::StatusOr<Literal> Interpret(const Module& module, Keeps keeps);
+  // Of a stage that gets `before`, whose result is `exact`.
+  absl::StatusOr<Expectation> Expect(Keeps keeps, const Case& before) const;
+
+  // Each of these ends it.
+  Verdict Agrees();
+  Verdict Found(const Fault& fault, absl::string_view blame);
+  Verdict Unjudged(absl::string_view reason);
+
+  const Case& test_case;
+  const Pipeline& pipeline;
+  Target& target;
+  const JudgeOptions& options;
+  Budget budget = options.budget;
+  Exhibits exhibits = Exhibits(options.exhibits);
+  // The result of the module, as far as the passes have been judged.
+  Literal exact = {};
+  int64_t side_effects = 0;
+  bool came_with_false_claim = false;
+  Verdict verdict = {};
+};
+
+// judge_passes.cc. These give a verdict if the trial ends with them.
+std::optional<Verdict> RunPasses(Trial& trial, Module& module);
+std::optional<Verdict> JudgePasses(Trial& trial, const Module& rewritten);
+
+// judge_target.cc
+Verdict JudgeTarget(Trial& trial, const Case& rewritten);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_ORACLE_TRIAL_H_
