@@ -1,5 +1,7 @@
-# Installs the tool, and a CMake package for programs that bring their own passes.
+# Installs the tool, its shell completion and manual, and a CMake package for
+# programs that bring their own passes.
 
+include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS hlofuzz)
@@ -10,4 +12,16 @@ install(DIRECTORY ir reference_interp passes gpu_exec fuzz
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/hlofuzz)
 install(EXPORT hlofuzz DESTINATION ${package} FILE targets.cmake)
-install(FILES cmake/hlofuzz-config.cmake DESTINATION ${package})
+write_basic_package_version_file(hlofuzz-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/hlofuzz-config.cmake ${PROJECT_BINARY_DIR}/hlofuzz-config-version.cmake
+        DESTINATION ${package})
+
+set(data ${CMAKE_INSTALL_DATADIR})
+install(FILES share/completion/hlofuzz.bash DESTINATION ${data}/bash-completion/completions
+        RENAME hlofuzz)
+install(FILES share/completion/hlofuzz.zsh DESTINATION ${data}/zsh/vendor-completions
+        RENAME _hlofuzz)
+install(FILES share/completion/hlofuzz.fish DESTINATION ${data}/fish/vendor_completions.d)
+install(PROGRAMS share/campaign.sbatch DESTINATION ${data}/hlofuzz)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)

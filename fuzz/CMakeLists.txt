@@ -8,10 +8,9 @@ hlofuzz_embed(hlofuzz_fuzz report.css report/report.css)
 
 hlofuzz_binary(hlofuzz cli/hlofuzz_main.cc hlofuzz_fuzz)
 
-
-if(HLOFUZZ_SANITIZE)
+if(HLOFUZZ_FUZZING_ENGINE)
   foreach(name parser pipeline modules mutations)
-    hlofuzz_binary(${name}_fuzzer libfuzzer/${name}_main.cc hlofuzz_fuzz)
-    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+    hlofuzz_binary(${name}_fuzzer libfuzzer/${name}_main.cc hlofuzz_fuzz
+                   ${HLOFUZZ_FUZZING_ENGINE})
   endforeach()
 endif()

@@ -7,7 +7,17 @@ need_python
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 files '*.cc' '*.h' '*.cuh' | xargs -0 clang-format-19 --dry-run --Werror
-files '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+files '*.sh' '*.bash' '*.sbatch' .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+# Debian has no actionlint.
+PATH="$PATH:$PWD/build/actionlint/bin"
+if ! command -v actionlint >/dev/null && command -v micromamba >/dev/null; then
+  micromamba create --quiet --yes --prefix "$PWD/build/actionlint" --channel conda-forge actionlint
+fi
+if command -v actionlint >/dev/null; then
+  actionlint
+else
+  echo "lint: the workflows are not checked, for lack of actionlint or micromamba" >&2
+fi
 ruff format --check --quiet
 ruff check --quiet
 mypy --no-error-summary

@@ -2,7 +2,7 @@
 # Builds and runs the tests: C++ first, then those of the command line.
 source "$(dirname "$0")/common.sh"
 
-need_test_packages graphviz chromium libclang-rt-19-dev
+need_test_packages graphviz chromium libclang-rt-19-dev dpkg-dev file
 need_python
 build_with_tests release
 build/release/hlofuzz_tests --gtest_brief=1 &

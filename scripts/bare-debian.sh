@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# scripts/bare-debian.sh DIR
+#
+# Proves the README's commands on a clone in a bare Debian 12, and then the
+# package in another. It needs root, and makes both under the new folder DIR.
+top="$(realpath --canonicalize-missing "${1:?usage: scripts/bare-debian.sh DIR}")"
+source "$(dirname "$0")/common.sh"
+
+need_packages debootstrap git
+mkdir "$top"
+debootstrap --variant=minbase bookworm "$top/clone" >"$top/debootstrap.log"
+# So that pip trusts what this machine does.
+cp /etc/ssl/certs/ca-certificates.crt "$top/clone/etc/host-certificates.crt"
+cp --archive "$top/clone" "$top/package"
+
+# inside ROOT COMMANDS. Its mounts and processes end with it.
+inside() {
+  # shellcheck disable=SC2016
+  unshare --mount --pid --fork --mount-proc="$1/proc" sh -ec '
+    mount --rbind /dev "$1/dev"
+    exec chroot "$1" env -i HOME=/root PATH=/usr/sbin:/usr/bin LANG=C.UTF-8 \
+      PIP_CERT=/etc/host-certificates.crt bash -euxc "$2"' sh "$1" "$2"
+}
+
+git clone --quiet "file://$PWD" "$top/clone/root/hlofuzz"
+inside "$top/clone" '
+  mkdir /root/elsewhere
+  cd /root/elsewhere
+  ../hlofuzz/scripts/fuzz.sh
+  ../hlofuzz/scripts/fuzz.sh --target=xla --seed=1 --runs=5
+  ../hlofuzz/scripts/package.sh
+  cd ../hlofuzz
+  scripts/test.sh'
+
+cp "$top"/clone/root/hlofuzz/build/packages/*.deb "$top/package/root/hlofuzz.deb"
+inside "$top/package" '
+  cd /root
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq ./hlofuzz.deb >/dev/null
+  hlofuzz fuzz --time=5s
+  python3 -m venv venv
+  venv/bin/pip install --quiet jaxlib
+  hlofuzz doctor --python=venv/bin/python
+  hlofuzz fuzz --target=xla --python=venv/bin/python --seed=1 --runs=5
+  hlofuzz report findings'
+echo "bare Debian: the clone and the package both work"
