@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "ir/base/nearest_name.h"
 #include "ir/base/status.h"
 #include "ir/check/invariants.h"
 #include "passes/analysis/effects.h"
@@ -48,12 +49,17 @@ absl::StatusOr<Pipeline> ParsePipeline(absl::string_view names) {
       for (const Pass* pass : StandardPipeline()) pipeline.push_back(pass);
       continue;
     }
-    HLO_REQUIRE(FindPass(name) != nullptr, "there is no pass \"", name,
-                "\"; the choices are none,standard,",
-                PipelineToString(AllPasses()));
+    HLO_REQUIRE(FindPass(name) != nullptr,
+                NoSuchName("pass", name, PipelineWords()));
     pipeline.push_back(FindPass(name));
   }
   return pipeline;
+}
+
+std::vector<std::string> PipelineWords() {
+  std::vector<std::string> words = {"none", "standard"};
+  for (const Pass* pass : AllPasses()) words.push_back(pass->name);
+  return words;
 }
 
 std::string PipelineToString(const Pipeline& pipeline) {

@@ -19,6 +19,8 @@ using Pipeline = std::vector<const Pass*>;
 // pipeline, and "none" or an empty text for no passes.
 absl::StatusOr<Pipeline> ParsePipeline(absl::string_view names);
 std::string PipelineToString(const Pipeline& pipeline);
+// The names that ParsePipeline knows.
+std::vector<std::string> PipelineWords();
 
 Pipeline StandardPipeline();
 

@@ -10,8 +10,8 @@ cd build/coverage
 rm -f ./*.profraw
 # With %c, counts go straight to the file: a worker is killed when it is done.
 export LLVM_PROFILE_FILE="$PWD/%c%m.profraw"
-./hlofuzz fuzz --seed=1 --time=60s | tail -n 1
-./hlofuzz fuzz --seed=1 --time=15s --target=cuda-host | tail -n 1
+./hlofuzz fuzz --restart --seed=1 --time=60s | tail -n 1
+./hlofuzz fuzz --restart --seed=1 --time=15s --target=cuda-host | tail -n 1
 llvm-profdata-19 merge -o campaign.profdata ./*.profraw
 llvm-cov-19 report hlofuzz -instr-profile=campaign.profdata \
   --show-region-summary=false --show-branch-summary=false ../../passes

@@ -28,7 +28,7 @@ step() {
 
 # campaign NAME SECONDS WORST_STATUS COMMAND...
 campaign() {
-  step "$1" $(($2 + 25)) "${@:3}" --time="$2s" --reduce-time=10s --out="$out/$1" "${flags[@]}"
+  step "$1" $(($2 + 25)) "${@:3}" --time="$2s" --reduce-time=10s --restart --out="$out/$1" "${flags[@]}"
 }
 
 nvidia-smi --query-gpu=name,driver_version --format=csv,noheader 2>/dev/null

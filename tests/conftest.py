@@ -1,4 +1,6 @@
+import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,6 +22,7 @@ def _runner(binary, folder):
         return done
 
     run.path = BUILD / binary
+    run.folder = folder
     return run
 
 
@@ -44,3 +47,24 @@ def module(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs Bash in the test's folder, with the tool on the PATH, and gives all that it prints."""
+
+    def run(commands, status=0):
+        path = f"{BUILD}:{Path(sys.executable).parent}:{os.environ['PATH']}"
+        done = subprocess.run(
+            ["bash", "-ec", commands],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            cwd=tmp_path,
+            env=os.environ | {"PATH": path},
+        )
+        allowed = status if isinstance(status, tuple) else (status,)
+        assert done.returncode in allowed, commands + done.stdout[-3000:]
+        return done.stdout
+
+    return run

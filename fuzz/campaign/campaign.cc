@@ -1,9 +1,7 @@
 #include "fuzz/campaign/campaign.h"
 
 #include <algorithm>
-#include <array>
 #include <bitset>
-#include <limits>
 #include <memory>
 #include <utility>
 
@@ -13,7 +11,9 @@ namespace hlofuzz {
 namespace {
 
 // A worker that is this far ahead of the slowest is left to wait.
-constexpr size_t kMaxWaitingVerdicts = 100'000;
+constexpr size_t kMaxWaitingVerdicts = 10'000;
+
+constexpr std::chrono::seconds kCheckpointPeriod(2);
 
 constexpr absl::string_view kLookingAhead = "looking ahead";
 
@@ -35,15 +35,17 @@ class Campaign {
   Campaign(const CampaignOptions& options, const CampaignObserver& observer)
       : options_(options),
         observer_(observer),
-        runs_(options.runs.value_or(std::numeric_limits<int64_t>::max())),
-        lanes_(std::min<int64_t>(options.jobs, runs_)),
-        summary_{.target = options.setup.target.name, .seed = options.seed},
-        triage_(options.setup, options.triage, [this] {
-          return Observe(
-              options_.triage.reduce_time.value_or(std::chrono::minutes(1)));
-        }) {
-    summary_.findings = triage_.findings();
-    for (int64_t i = 0; i < lanes_.size(); ++i) lanes_[i].next_case = i;
+        runs_(options.own_runs()),
+        lanes_(std::clamp<int64_t>(runs_ - options.earlier.cases, 1,
+                                   options.jobs)),
+        summary_(options.Begin()),
+        triage_(options.setup, options.triage, [this] { return MayTriage(); }) {
+    triage_.GoOnFrom(summary_.findings, summary_.known);
+    for (int64_t i = summary_.cases; i < summary_.cases + stride(); ++i)
+      lanes_[i % stride()].next_case = i;
+    for (const OpInfo& op : AllOps()) {
+      if (op.opcode != Opcode::kOpaque) summary_.ops[std::string(op.name)];
+    }
     for (const Pass* pass : options.pipeline.value_or(AllPasses())) {
       summary_.passes[pass->name];
       for (const std::string& rule : pass->rules) summary_.rules[rule];
@@ -54,26 +56,25 @@ class Campaign {
     HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(options_.setup.target));
     if (target->is_own_backend() && options_.batch > 1)
       horizon_ = stride() * options_.batch * options_.batches_ahead;
-    do {
+    Checkpoint();
+    while (Observe({}) && summary_.cases < runs_) {
       HLO_RETURN_IF_ERROR(Collect());
       HLO_RETURN_IF_ERROR(CountInOrder());
-    } while (Observe({}) && summary_.cases < runs_);
+      if (summary_.elapsed >= next_checkpoint_) Checkpoint();
+    }
+    WindDown();
     for (Lane& lane : lanes_) lane.worker = nullptr;
     // Cases that got ahead of a slow one may have found something too.
     for (Lane& lane : lanes_) {
       while (!lane.verdicts.empty()) HLO_RETURN_IF_ERROR(CountFirst(lane));
-    }
-    for (const OpInfo& op : AllOps()) {
-      if (op.opcode != Opcode::kOpaque)
-        summary_.ops[std::string(op.name)] =
-            op_counts_[static_cast<size_t>(op.opcode)];
     }
     Observe({});
     return std::move(summary_);
   }
 
  private:
-  // With N lanes, each takes every Nth case.
+  // With N lanes, each takes every Nth case. Here, cases are numbered within
+  // the shard.
   struct Lane {
     std::unique_ptr<Worker> worker;
     // The first that has no verdict yet.
@@ -87,7 +88,8 @@ class Campaign {
   int64_t stride() const { return static_cast<int64_t>(lanes_.size()); }
 
   Candidate Generate(int64_t index) const {
-    Choices choices = ChoicesForCase(options_.seed, index);
+    Choices choices =
+        ChoicesForCase(options_.seed, options_.shard.CaseAt(index));
     Case generated = GenerateCase(choices, options_.profile);
     return {std::move(generated), options_.pipeline.has_value()
                                       ? *options_.pipeline
@@ -151,7 +153,9 @@ class Campaign {
       busy.push_back(lane.worker.get());
     }
     Worker::Poll(busy);
-    for (Lane& lane : lanes_) TakeVerdicts(lane);
+    for (Lane& lane : lanes_) {
+      if (lane.worker != nullptr) TakeVerdicts(lane);
+    }
     return absl::OkStatus();
   }
 
@@ -180,47 +184,22 @@ class Campaign {
   absl::Status CountFirst(Lane& lane) {
     const auto [index, verdict] = std::move(lane.verdicts.front());
     lane.verdicts.pop_front();
-    ++summary_.cases;
-    // A case that crashed has its verdict, and no output to decide on.
-    if (verdict.outcome != Verdict::Outcome::kFinding ||
-        verdict.kind == kind::kWrongResult) {
-      summary_.elements += verdict.elements;
-      summary_.decided += verdict.decided;
-    }
-    for (const Opcode opcode : verdict.ops)
-      ++op_counts_[static_cast<size_t>(opcode)];
-    for (const std::string& rule : verdict.rules) ++summary_.rules[rule];
-    summary_.surveyed += verdict.target_passes.has_value() ? 1 : 0;
-    for (const std::string& pass :
-         verdict.target_passes.value_or(std::vector<std::string>())) {
-      ++summary_.target_passes[pass];
-      summary_.examples[pass] = index;
-    }
-    // A pass that is in the pipeline twice counts once.
-    std::map<absl::string_view, bool> changed;
-    for (const Verdict::PassRun& run : verdict.passes)
-      changed[run.name] |= run.changed;
-    for (const auto [name, by_any_run] : changed) {
-      CampaignSummary::PassTally& tally = summary_.passes[std::string(name)];
-      ++tally.ran;
-      tally.changed += by_any_run ? 1 : 0;
-    }
-    if (verdict.outcome == Verdict::Outcome::kUnjudged) {
-      ++summary_.unjudged;
-      ++summary_.unjudged_reasons[Gist(verdict.detail)];
-    }
-    return verdict.outcome == Verdict::Outcome::kFinding
-               ? CountFinding(index, verdict)
-               : absl::OkStatus();
+    if (summary_.elapsed >= next_checkpoint_) Checkpoint();
+    const size_t findings = summary_.findings.size();
+    // To generate it again would kill this process too.
+    if (verdict.outcome == Verdict::Outcome::kFinding &&
+        !IsGeneratorFault(verdict))
+      HLO_RETURN_IF_ERROR(CountFinding(index, verdict));
+    summary_.Count(options_.shard.CaseAt(index), verdict);
+    if (summary_.findings.size() > findings) Checkpoint();
+    return absl::OkStatus();
   }
 
   absl::Status CountFinding(int64_t index, const Verdict& verdict) {
-    // There is no case to save, and to try would kill this process too.
-    if (verdict.kind == kind::kInternal && verdict.blame == "generator") {
-      return Internal("hlofuzz's generator failed on case ", index, " of seed ",
-                      options_.seed, ": ", verdict.detail);
-    }
-    HLO_RETURN_IF_ERROR(triage_.Add(Generate(index), verdict));
+    HLO_RETURN_IF_ERROR(
+        triage_.Add(Generate(index), verdict, options_.shard.CaseAt(index)));
+    if (!triage_.findings().empty() && !triage_.findings().back().saved.ok())
+      WindDown();
     summary_.findings = triage_.findings();
     summary_.known = triage_.silenced();
     return absl::OkStatus();
@@ -228,11 +207,30 @@ class Campaign {
 
   // Whether to go on, if `grace` more than the campaign's time is allowed.
   bool Observe(std::chrono::milliseconds grace) {
-    summary_.elapsed = std::chrono::steady_clock::now() - start_;
-
+    const auto running = std::chrono::steady_clock::now() - start_;
+    summary_.elapsed = options_.earlier.elapsed + running;
     return (!observer_ || observer_(summary_)) &&
-           !(options_.time.has_value() &&
-             summary_.elapsed >= *options_.time + grace);
+           !(options_.time.has_value() && running >= *options_.time + grace);
+  }
+
+  bool MayTriage() {
+    if (Observe(options_.triage.reduce_time.value_or(std::chrono::minutes(1))))
+      return true;
+    WindDown();
+    return false;
+  }
+
+  void Checkpoint() {
+    next_checkpoint_ = summary_.elapsed + kCheckpointPeriod;
+    if (options_.on_checkpoint && !is_winding_down_)
+      options_.on_checkpoint(summary_);
+  }
+
+  // Later cases are counted out of order, in haste or without being saved, so a
+  // campaign that resumes judges them again.
+  void WindDown() {
+    Checkpoint();
+    is_winding_down_ = true;
   }
 
   const CampaignOptions& options_;
@@ -242,7 +240,8 @@ class Campaign {
   int64_t horizon_ = 0;
   std::vector<Lane> lanes_;
   CampaignSummary summary_;
-  std::array<int64_t, static_cast<size_t>(Opcode::kCount)> op_counts_ = {};
+  std::chrono::duration<double> next_checkpoint_ = {};
+  bool is_winding_down_ = false;
   Triage triage_;
   std::chrono::steady_clock::time_point start_ =
       std::chrono::steady_clock::now();
@@ -250,26 +249,13 @@ class Campaign {
 
 }  // namespace
 
-CampaignSummary Continued(CampaignSummary earlier,
-                          const CampaignSummary& later) {
-  using Summary = CampaignSummary;
-  for (const auto count :
-       {&Summary::cases, &Summary::unjudged, &Summary::elements,
-        &Summary::decided, &Summary::surveyed})
-    earlier.*count += later.*count;
-  for (const auto counts :
-       {&Summary::rules, &Summary::ops, &Summary::target_passes,
-        &Summary::unjudged_reasons, &Summary::known}) {
-    for (const auto& [name, count] : later.*counts)
-      (earlier.*counts)[name] += count;
-  }
-  for (const auto& [name, tally] : later.passes) {
-    earlier.passes[name].ran += tally.ran;
-    earlier.passes[name].changed += tally.changed;
-  }
-  earlier.elapsed += later.elapsed;
-  earlier.findings = later.findings;
-  return earlier;
+CampaignSummary CampaignOptions::Begin() const {
+  CampaignSummary summary = earlier;
+  summary.target = setup.target.name;
+  summary.seed = seed;
+  summary.shard = shard;
+  summary.recipe = recipe;
+  return summary;
 }
 
 absl::StatusOr<CampaignSummary> RunCampaign(const CampaignOptions& options,

@@ -4,13 +4,12 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
-#include <map>
+#include <limits>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
-#include "fuzz/findings/finding.h"
+#include "fuzz/campaign/summary.h"
 #include "fuzz/findings/triage.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/workers/setup.h"
@@ -20,13 +19,22 @@ namespace hlofuzz {
 inline constexpr int kDefaultBatch = 32;
 
 struct CampaignOptions {
+  // How many cases its shard has.
+  int64_t own_runs() const {
+    return shard.ShareOf(runs.value_or(std::numeric_limits<int64_t>::max()));
+  }
+  // `earlier`, named for this campaign.
+  CampaignSummary Begin() const;
+
   Setup setup;
   // If absent, each case gets a random one.
   std::optional<Pipeline> pipeline;
   uint64_t seed = 0;
+  Shard shard = {};
   Profile profile;
   // It ends with whichever of these comes first. After that, the findings that
-  // still wait share the time of one reduction.
+  // still wait share the time of one reduction. The runs include those of
+  // `earlier` and of other shards, but the time does not.
   std::optional<int64_t> runs;
   std::optional<std::chrono::milliseconds> time;
   int jobs = 1;
@@ -39,50 +47,15 @@ struct CampaignOptions {
   // it. 0 is for none.
   int64_t survey_period = 0;
   TriageOptions triage;
+  // It is only passed on to the summary.
+  std::string recipe = {};
+  // A checkpoint to go on from.
+  CampaignSummary earlier = {};
+  // Is given checkpoints: at the start, after each finding, every few seconds,
+  // and before the campaign winds down. To go on from one gives the same
+  // summary as never to have stopped.
+  std::function<void(const CampaignSummary&)> on_checkpoint = nullptr;
 };
-
-struct CampaignSummary {
-  // In cases.
-  struct PassTally {
-    int64_t ran = 0;
-    int64_t changed = 0;
-  };
-
-  double decided_fraction() const {
-    return elements == 0
-               ? 0
-               : static_cast<double>(decided) / static_cast<double>(elements);
-  }
-
-  std::string target;
-  uint64_t seed = 0;
-  int64_t cases = 0;
-  int64_t unjudged = 0;
-  int64_t elements = 0;
-  int64_t decided = 0;
-  std::chrono::duration<double> elapsed = {};
-  std::map<std::string, PassTally> passes;
-  // For each rule of those passes, how often it fired.
-  std::map<std::string, int64_t> rules;
-  // For each op, the cases that held it.
-  std::map<std::string, int64_t> ops;
-  // The cases that the target was asked about, and how many of them each of its
-  // passes changed.
-  int64_t surveyed = 0;
-  std::map<std::string, int64_t> target_passes;
-  // For each of those passes, the number of the last such case.
-  std::map<std::string, int64_t> examples;
-  // The start of each reason, without its numbers, and how many cases had it.
-  std::map<std::string, int64_t> unjudged_reasons;
-  // One for each cause, from the first case that had it.
-  std::vector<Finding> findings;
-  // For each known cause, the cases that had it.
-  std::map<std::string, int64_t> known;
-};
-
-// The sum of two, where the findings of `later` began as those of `earlier`.
-CampaignSummary Continued(CampaignSummary earlier,
-                          const CampaignSummary& later);
 
 // Is called several times a second, and returns false to end the campaign.
 using CampaignObserver = std::function<bool(const CampaignSummary&)>;

@@ -1,10 +1,8 @@
 #include "fuzz/campaign/hunt.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "fuzz/campaign/steering.h"
-#include "ir/base/hash.h"
 #include "ir/base/status.h"
 
 namespace hlofuzz {
@@ -26,33 +24,52 @@ struct Track {
   Shunning shunning;
 };
 
+// The findings of a round begin as those of the hunt before it.
+CampaignSummary WithRound(CampaignSummary total, const CampaignSummary& round) {
+  total.AddCounts(round);
+  total.findings = round.findings;
+  ++total.rounds;
+  return total;
+}
+
 }  // namespace
+
+uint64_t SeedOfRound(uint64_t seed, int64_t round) {
+  return ChoicesForCase(seed, round).Bits();
+}
 
 absl::StatusOr<CampaignSummary> RunHunt(const CampaignOptions& options,
                                         const CampaignObserver& observer) {
-  const int64_t runs =
-      options.runs.value_or(std::numeric_limits<int64_t>::max());
+  const int64_t runs = options.own_runs();
   Track tracks[] = {
       {"xla-passes", Aim::kOtherPasses, 1, Shunning(options.triage.known)},
       {"xla", Aim::kCodeGenerators, kCasesForEachCompile,
        Shunning(options.triage.known)}};
   RareCases rare_cases;
-  CampaignSummary total = {.target = "xla", .seed = options.seed};
+  CampaignSummary total = options.Begin();
+  const auto time_left = [&] {
+    return *options.time -
+           std::chrono::duration_cast<std::chrono::milliseconds>(
+               total.elapsed - options.earlier.elapsed);
+  };
   bool goes_on = true;
-  for (int64_t number = 0, length = kFirstRound; goes_on && total.cases < runs;
-       ++number) {
+  for (int64_t length = kFirstRound; goes_on && total.cases < runs;) {
+    const int64_t number = total.rounds;
     Track& track = tracks[number % 2];
     CampaignOptions round = options;
     round.setup.target.name = track.target;
-    round.seed = HashCombine(options.seed, number);
-    round.runs = std::min(length / track.divisor, runs - total.cases);
-    if (options.time.has_value())
-      round.time =
-          *options.time -
-          std::chrono::duration_cast<std::chrono::milliseconds>(total.elapsed);
+    round.seed = SeedOfRound(options.seed, number);
+    round.runs = std::min(length / track.divisor, runs - total.cases) *
+                 options.shard.count;
+    if (options.time.has_value()) round.time = time_left();
     round.survey_period =
         track.aim == Aim::kOtherPasses ? kCasesForEachSurvey : 0;
-    round.triage.earlier = total.findings;
+    round.earlier = {.findings = total.findings};
+    if (options.on_checkpoint) {
+      round.on_checkpoint = [&](const CampaignSummary& so_far) {
+        options.on_checkpoint(WithRound(total, so_far));
+      };
+    }
     // The workers are soon done with a round, and their cores free.
     round.triage.jobs = options.jobs;
     round.profile.aim = track.aim;
@@ -62,16 +79,16 @@ absl::StatusOr<CampaignSummary> RunHunt(const CampaignOptions& options,
     const absl::StatusOr<CampaignSummary> summary =
         RunCampaign(round, [&](const CampaignSummary& so_far) {
           return goes_on = goes_on &&
-                           (!observer || observer(Continued(total, so_far)));
+                           (!observer || observer(WithRound(total, so_far)));
         });
     HLO_RETURN_IF_ERROR(
         WithContext(summary.status(),
                     absl::StrCat("round ", number, " of the hunt with seed ",
                                  options.seed)));
     track.shunning.Learn(total.findings, *summary);
-    total = Continued(total, *summary);
+    total = WithRound(total, *summary);
     rare_cases.Learn(round, *summary, total);
-    goes_on &= !options.time.has_value() || total.elapsed < *options.time;
+    goes_on &= !options.time.has_value() || time_left().count() > 0;
     if (number % 2 == 1) length = std::min(2 * length, kLongestRound);
   }
   return total;

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/json.h"
 
+#include "absl/strings/ascii.h"
 #include "fuzz/findings/finding_json.h"
 #include "ir/base/status.h"
 #include "nlohmann/json.hpp"
@@ -10,12 +11,13 @@ namespace {
 // Raised when a reader of older summaries would misread a new one.
 constexpr int kSummaryFormat = 1;
 
-}  // namespace
-
-std::string SummaryToJson(const CampaignSummary& summary) {
+Json JsonOf(const CampaignSummary& summary) {
   Json json = {{"format", kSummaryFormat},
                {"target", summary.target},
                {"seed", summary.seed},
+               {"shard", summary.shard.ToString()},
+               {"recipe", summary.recipe},
+               {"rounds", summary.rounds},
                {"cases", summary.cases},
                {"unjudged", summary.unjudged},
                {"unjudged_reasons", summary.unjudged_reasons},
@@ -30,18 +32,19 @@ std::string SummaryToJson(const CampaignSummary& summary) {
                {"surveyed", summary.surveyed},
                {"target_passes", summary.target_passes},
                {"known", summary.known},
+               {"generator_faults", summary.generator_faults},
                {"findings", Json::array()}};
   for (const auto& [name, tally] : summary.passes) {
     json["passes"][name] = tally.changed;
     json["pass_runs"][name] = tally.ran;
   }
   for (const Finding& finding : summary.findings)
-    json["findings"].push_back(FindingEntry(finding));
-  return JsonToString(json);
+    json["findings"].emplace_back(FindingEntry(finding))["first_case"] =
+        finding.first_case;
+  return json;
 }
 
-absl::StatusOr<CampaignSummary> SummaryFromJson(absl::string_view text) try {
-  const Json json = Json::parse(text);
+absl::StatusOr<CampaignSummary> SummaryOf(const Json& json) {
   HLO_REQUIRE(json.at("format") == kSummaryFormat, "it has format ",
               json.at("format").dump(), ", and this hlofuzz reads format ",
               kSummaryFormat);
@@ -53,18 +56,52 @@ absl::StatusOr<CampaignSummary> SummaryFromJson(absl::string_view text) try {
                              .decided = json.at("decided"),
                              .elapsed = std::chrono::duration<double>(
                                  json.at("seconds").get<double>())};
+  HLO_ASSIGN_OR_RETURN(summary.shard, Shard::Parse(json.value("shard", "0/1")));
+  summary.recipe = json.value("recipe", "");
+  HLO_REQUIRE(std::ranges::all_of(summary.recipe, absl::ascii_isxdigit) &&
+                  summary.cases >= 0,
+              "its recipe or its count of cases is damaged");
+  summary.rounds = json.value("rounds", summary.rounds);
   json.at("ops").get_to(summary.ops);
   summary.rules = json.value("rules", summary.rules);
   summary.surveyed = json.value("surveyed", summary.surveyed);
   summary.target_passes = json.value("target_passes", summary.target_passes);
+  summary.generator_faults =
+      json.value("generator_faults", summary.generator_faults);
   json.at("known").get_to(summary.known);
   json.at("unjudged_reasons").get_to(summary.unjudged_reasons);
   for (const auto& [name, changed] : json.at("passes").items())
     summary.passes[name] = {json.at("pass_runs").at(name), changed};
   for (const Json& finding : json.at("findings"))
     summary.findings.push_back(
-        {.cause = finding.at("cause"), .count = finding.at("count")});
+        {.cause = finding.at("cause"),
+         .path = finding.at("path").get<std::string>(),
+         .count = finding.at("count"),
+         .first_case = finding.value("first_case", int64_t{0})});
   return summary;
+}
+
+}  // namespace
+
+std::string SummaryToJson(const CampaignSummary& summary) {
+  return JsonToString(JsonOf(summary));
+}
+
+std::string RecordToJson(const CampaignRecord& record) {
+  Json json = JsonOf(record.summary);
+  if (record.checkpoint.has_value())
+    json["checkpoint"] = JsonOf(*record.checkpoint);
+  return JsonToString(json);
+}
+
+absl::StatusOr<CampaignRecord> RecordFromJson(absl::string_view text) try {
+  const Json json = Json::parse(text);
+  CampaignRecord record;
+  HLO_ASSIGN_OR_RETURN(record.summary, SummaryOf(json));
+  if (json.contains("checkpoint")) {
+    HLO_ASSIGN_OR_RETURN(record.checkpoint, SummaryOf(json.at("checkpoint")));
+  }
+  return record;
 } catch (const Json::exception& error) {
   return InvalidArgument(error.what());
 }

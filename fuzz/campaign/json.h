@@ -6,7 +6,7 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/records.h"
 #include "fuzz/findings/finding.h"
 #include "fuzz/oracle/verdict.h"
 
@@ -14,10 +14,12 @@
 
 namespace hlofuzz {
 
-// The output of `fuzz`, which is also what it saves of a campaign.
 std::string SummaryToJson(const CampaignSummary& summary);
-// Of the findings, this reads only the causes and the counts.
-absl::StatusOr<CampaignSummary> SummaryFromJson(absl::string_view text);
+
+// The same, with any checkpoint. Of a finding, only the cause, the path, the
+// count and the first case are read back.
+std::string RecordToJson(const CampaignRecord& record);
+absl::StatusOr<CampaignRecord> RecordFromJson(absl::string_view text);
 
 // What `check` or `replay` made of one file.
 struct CheckedFile {

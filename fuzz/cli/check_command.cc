@@ -28,10 +28,10 @@ absl::StatusOr<Verdict> Check(const std::string& file, const Pipeline& pipeline,
 }  // namespace
 
 absl::StatusOr<ExitCode> CheckCommand(const Flags& flags) {
-  HLO_ASSIGN_OR_RETURN(const bool own_passes, TestsOwnPasses(flags));
-  HLO_ASSIGN_OR_RETURN(
-      const Pipeline pipeline,
-      ParsePipeline(flags.passes.value_or(own_passes ? "standard" : "")));
+  HLO_ASSIGN_OR_RETURN(const WorkingTarget target, WorkingTargetFor(flags));
+  HLO_ASSIGN_OR_RETURN(const Pipeline pipeline,
+                       ParsePipeline(flags.passes.value_or(
+                           target.tests_own_passes ? "standard" : "")));
   HLO_ASSIGN_OR_RETURN(const TriageOptions options, TriageOptionsFor(flags));
   ExitCode code = ExitCode::kOk;
   std::vector<CheckedFile> checked;
@@ -52,8 +52,7 @@ absl::StatusOr<ExitCode> CheckCommand(const Flags& flags) {
                                       : Describe(*entry.verdict))
         << "\n";
   }
-  if (flags.json) std::cout << ChecksToJson(checked);
-  return code;
+  return Worst(code, Present("check", checked, flags));
 }
 
 }  // namespace hlofuzz

@@ -8,7 +8,9 @@
 #include "fuzz/case/npz.h"
 #include "fuzz/corpus/pieces.h"
 #include "fuzz/generator/seeded_inputs.h"
+#include "fuzz/report/junit.h"
 #include "fuzz/workers/judge_pool.h"
+#include "ir/base/files.h"
 #include "ir/base/status.h"
 #include "ir/check/verifier.h"
 #include "reference_interp/core/runnable.h"
@@ -25,6 +27,12 @@ void StopAtSignal(int signal) {
   interrupted = 1;
   // A second one ends the process at once.
   std::signal(signal, SIG_DFL);
+}
+
+ExitCode WriteJunit(const std::filesystem::path& file, absl::string_view xml) {
+  absl::Status status = MakeDirectories("." / file.parent_path());
+  if (status.ok()) status = WriteFile(file, xml);
+  return status.ok() ? ExitCode::kOk : Report(status);
 }
 
 }  // namespace
@@ -56,15 +64,39 @@ void CatchInterrupts() {
 
 bool WasInterrupted() { return interrupted != 0; }
 
-absl::Status CheckKeepsInputs(const std::string& output, const Flags& flags) {
+absl::Status CheckKeepsInputs(absl::string_view flag, const std::string& output,
+                              const Flags& flags) {
+  std::vector<std::string> inputs = {flags.inputs.value_or(""),
+                                     flags.known.value_or("")};
+  for (const std::string& file : flags.files)
+    inputs.insert(inputs.end(), {file, InputsPath(file).string()});
   std::error_code either_is_missing;
-  for (const std::string& input :
-       {flags.files[0], InputsPath(flags.files[0]).string(),
-        flags.inputs.value_or("")}) {
+  for (const std::string& input : inputs) {
     HLO_REQUIRE(!std::filesystem::equivalent(output, input, either_is_missing),
-                "--output would overwrite ", input);
+                flag, " would overwrite ", input);
   }
   return absl::OkStatus();
+}
+
+ExitCode Present(absl::string_view command, const CampaignSummary& summary,
+                 absl::string_view title, const Flags& flags) {
+  if (flags.json) {
+    std::cout << SummaryToJson(summary);
+  } else {
+    std::cout << Details(summary) << "\n"
+              << title << ": " << Headline(summary) << "\n";
+  }
+  return flags.junit.has_value()
+             ? WriteJunit(*flags.junit, SummaryToJunit(command, summary))
+             : ExitCode::kOk;
+}
+
+ExitCode Present(absl::string_view command, absl::Span<const CheckedFile> files,
+                 const Flags& flags) {
+  if (flags.json) std::cout << ChecksToJson(files);
+  return flags.junit.has_value()
+             ? WriteJunit(*flags.junit, ChecksToJunit(command, files))
+             : ExitCode::kOk;
 }
 
 absl::StatusOr<TriageOptions> TriageOptionsFor(const Flags& flags) {
@@ -97,10 +129,11 @@ absl::StatusOr<Profile> ProfileFor(const Flags& flags) {
   return profile;
 }
 
-absl::StatusOr<bool> TestsOwnPasses(const Flags& flags) {
+absl::StatusOr<WorkingTarget> WorkingTargetFor(const Flags& flags) {
   HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(flags.setup.target));
-  HLO_RETURN_IF_ERROR(ProbeIsolated(flags.setup));
-  return target->is_reference() || target->is_own_backend();
+  HLO_ASSIGN_OR_RETURN(const std::string version, ProbeIsolated(flags.setup));
+  return WorkingTarget{target->is_reference() || target->is_own_backend(),
+                       version};
 }
 
 absl::StatusOr<std::unique_ptr<Module>> ReadValidModule(

@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/json.h"
 #include "fuzz/case/case.h"
 #include "fuzz/findings/triage.h"
 #include "fuzz/generator/generator.h"
@@ -33,6 +34,8 @@ struct Flags {
   std::optional<std::string> output;
   std::optional<std::string> steps;
   std::optional<uint64_t> seed;
+  Shard shard;
+  bool restarts = false;
   std::optional<int64_t> runs;
   std::optional<std::chrono::milliseconds> time;
   int jobs = 1;
@@ -47,6 +50,7 @@ struct Flags {
   std::optional<int> repeat;
   bool libfuzzer = false;
   bool json = false;
+  std::optional<std::string> junit;
   bool ungrouped = false;
   bool list_passes = false;
   bool print_kernels = false;
@@ -58,7 +62,8 @@ struct Flags {
 using Command = absl::StatusOr<ExitCode>(const Flags& flags);
 
 // Each in a file of its name.
-Command FuzzCommand, CheckCommand, ReduceCommand, ReplayCommand;
+Command FuzzCommand, CheckCommand, ReduceCommand, ReplayCommand, MergeCommand,
+    DoctorCommand;
 
 // fuzz_command.cc
 Command HuntCommand;
@@ -82,15 +87,29 @@ void CatchInterrupts();
 bool WasInterrupted();
 
 // Refuses to write to a file that the command reads.
-absl::Status CheckKeepsInputs(const std::string& output, const Flags& flags);
+absl::Status CheckKeepsInputs(absl::string_view flag, const std::string& output,
+                              const Flags& flags);
+
+// These give the results in the forms that the flags ask for, and say whether
+// that worked. `title` starts the last line.
+ExitCode Present(absl::string_view command, const CampaignSummary& summary,
+                 absl::string_view title, const Flags& flags);
+ExitCode Present(absl::string_view command, absl::Span<const CheckedFile> files,
+                 const Flags& flags);
 
 absl::StatusOr<TriageOptions> TriageOptionsFor(const Flags& flags);
 
 // Suits the target, and has the pieces of any corpus.
 absl::StatusOr<Profile> ProfileFor(const Flags& flags);
 
-// Whether the target, which must work, is one on which passes run by default.
-absl::StatusOr<bool> TestsOwnPasses(const Flags& flags);
+struct WorkingTarget {
+  // Whether passes run on it by default.
+  bool tests_own_passes = false;
+  std::string version;
+};
+
+// An error says what the target lacks.
+absl::StatusOr<WorkingTarget> WorkingTargetFor(const Flags& flags);
 
 absl::StatusOr<std::unique_ptr<Module>> ReadValidModule(
     const std::string& file);

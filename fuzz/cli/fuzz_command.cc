@@ -1,141 +1,132 @@
-
+#include <algorithm>
 #include <iostream>
 #include <random>
+#include <utility>
 
-#include "absl/strings/str_format.h"
 #include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/folder_lock.h"
 #include "fuzz/campaign/hunt.h"
-#include "fuzz/campaign/json.h"
-#include "fuzz/campaign/summaries.h"
+#include "fuzz/campaign/resume.h"
 #include "fuzz/cli/commands.h"
-#include "ir/base/files.h"
+#include "fuzz/cli/progress.h"
 #include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {
 
-constexpr std::chrono::seconds kProgressInterval(5);
 constexpr std::chrono::seconds kReduceTimeOfAHunt(45);
 
-std::string Progress(const CampaignSummary& summary) {
-  return absl::StrFormat(
-      "%d cases in %.1f s, %d unjudged, %.1f%% of elements decided, %d "
-      "findings",
-      summary.cases, summary.elapsed.count(), summary.unjudged,
-      100 * summary.decided_fraction(), summary.findings.size());
-}
-
-void PrintSummary(const CampaignSummary& summary) {
-  if (!summary.passes.empty())
-    std::cout << absl::StrFormat("%-28s %10s %10s\n", "pass", "cases",
-                                 "changed");
-  for (const auto& [name, tally] : summary.passes) {
-    const double share = static_cast<double>(tally.changed) /
-                         static_cast<double>(std::max<int64_t>(tally.ran, 1));
-    std::cout << absl::StrFormat("%-28s %10d %9.1f%%\n", name, tally.ran,
-                                 100 * share);
-  }
-  if (!summary.rules.empty()) {
-    std::cout << std::ranges::count_if(
-                     summary.rules,
-                     [](const auto& rule) { return rule.second > 0; })
-              << " of " << summary.rules.size() << " rules fired\n";
-  }
-  if (summary.surveyed > 0)
-    std::cout << summary.target_passes.size()
-              << " of the target's passes changed one of " << summary.surveyed
-              << " cases\n";
-  std::multimap<int64_t, std::string, std::greater<>> reasons;
-  for (const auto& [reason, count] : summary.unjudged_reasons)
-    reasons.emplace(count, reason);
-  while (reasons.size() > 5) reasons.erase(std::prev(reasons.end()));
-  for (const auto& [count, reason] : reasons)
-    std::cout << count << " unjudged: " << reason << "\n";
-  for (const auto& [cause, count] : summary.known)
-    std::cout << count << " known: " << cause << "\n";
-  for (const Finding& finding : summary.findings) {
-    std::cout << "\n"
-              << Describe(finding) << "\n  cases:  " << finding.count << "\n";
-  }
-  std::cout << "\nseed " << summary.seed << ": " << Progress(summary) << "\n";
-}
-
-absl::StatusOr<CampaignOptions> CampaignOptionsFor(const Flags& flags) {
+absl::StatusOr<CampaignOptions> CampaignOptionsFor(absl::string_view command,
+                                                   const Flags& flags) {
+  HLO_REQUIRE(flags.shard.count == 1 || flags.seed.has_value(),
+              "--shard needs a --seed, the same for all shards");
   CampaignOptions options = {
       .setup = flags.setup,
       .seed = flags.seed.value_or(std::random_device()()),
+      .shard = flags.shard,
       .runs = flags.runs,
       .time = flags.time,
       .jobs = flags.jobs,
       .batch = flags.batch,
       .batches_ahead = std::clamp(flags.cores / flags.jobs, 2, 16)};
   HLO_ASSIGN_OR_RETURN(options.triage, TriageOptionsFor(flags));
-  HLO_ASSIGN_OR_RETURN(const bool own_passes, TestsOwnPasses(flags));
+  HLO_ASSIGN_OR_RETURN(const WorkingTarget target, WorkingTargetFor(flags));
   HLO_ASSIGN_OR_RETURN(options.profile, ProfileFor(flags));
-  if (flags.passes.has_value() || !own_passes) {
+  if (flags.passes.has_value() || !target.tests_own_passes) {
     HLO_ASSIGN_OR_RETURN(options.pipeline,
                          ParsePipeline(flags.passes.value_or("")));
   }
+  options.recipe = RecipeOf(options, command, target.version);
   return options;
 }
 
+absl::Status ResumeIfAny(absl::Span<const CampaignRecord> records,
+                         const Flags& flags, CampaignOptions& options) {
+  const CampaignSummary* stored =
+      flags.restarts ? nullptr : FindUnfinished(records, options, flags.seed);
+  if (stored == nullptr) return absl::OkStatus();
+  std::cerr << "resuming after " << stored->cases << " cases, with "
+            << stored->findings.size() << " findings to replay\n";
+  std::vector<std::string> notices;
+  HLO_ASSIGN_OR_RETURN(options.earlier, Revive(*stored, options, notices));
+  for (const std::string& notice : notices) std::cerr << notice << "\n";
+  options.seed = stored->seed;
+  return absl::OkStatus();
+}
+
+// A look at a campaign's first cases must not undo the rest of its work.
+bool HasGoneFurther(absl::Span<const CampaignRecord> records,
+                    const CampaignOptions& options) {
+  return std::ranges::any_of(records, [&](const CampaignRecord& record) {
+    return FileNameOf(record.summary) == FileNameOf(options.Begin()) &&
+           record.resumable().cases > options.own_runs();
+  });
+}
+
 absl::StatusOr<ExitCode> Conduct(absl::string_view command,
-                                 decltype(RunHunt) run,
-                                 const CampaignOptions& options,
-                                 const Flags& flags) {
+                                 decltype(RunHunt) run, const Flags& flags) {
+  const std::filesystem::path& folder = flags.setup.findings;
+  HLO_ASSIGN_OR_RETURN(CampaignOptions options,
+                       CampaignOptionsFor(command, flags));
+  HLO_ASSIGN_OR_RETURN(const auto lock, FolderLock::Take(folder));
+  HLO_ASSIGN_OR_RETURN(const auto records, ReadRecords(folder));
+  HLO_RETURN_IF_ERROR(ResumeIfAny(records, flags, options));
+  const bool keeps_record = flags.restarts || !HasGoneFurther(records, options);
+  CatchInterrupts();
   std::cerr << "fuzzing with --seed=" << options.seed
             << " --jobs=" << options.jobs
             << (flags.runs.has_value() || flags.time.has_value()
                     ? "\n"
                     : " until Ctrl-C\n");
-  CatchInterrupts();
 
-  size_t announced = 0;
-  std::chrono::duration<double> next_progress = kProgressInterval;
-  const auto observe = [&](const CampaignSummary& so_far) {
-    for (; announced < so_far.findings.size(); ++announced) {
-      const Finding& finding = so_far.findings[announced];
-      std::cerr << "found " << finding.cause << ": " << finding.path.string()
-                << finding.saved.message() << "\n";
-    }
-    if (so_far.elapsed >= next_progress) {
-      std::cerr << Progress(so_far) << "\n";
-      next_progress = so_far.elapsed + kProgressInterval;
-    }
-    return !WasInterrupted();
+  CampaignRecord record;
+  absl::Status saved;
+  options.on_checkpoint = [&](const CampaignSummary& so_far) {
+    record.checkpoint = so_far;
+    if (keeps_record) saved.Update(SaveRecord({so_far}, folder));
   };
-  HLO_ASSIGN_OR_RETURN(const CampaignSummary summary, run(options, observe));
-
-  if (const absl::Status saved = SaveSummary(summary, options, command);
-      !saved.ok())
-    Report(saved);
-  if (flags.json) {
-    std::cout << SummaryToJson(summary);
-  } else {
-    PrintSummary(summary);
+  {
+    Progress progress(options);
+    HLO_ASSIGN_OR_RETURN(record.summary,
+                         run(options, [&](const CampaignSummary& so_far) {
+                           progress.Show(so_far);
+                           if (!so_far.findings.empty())
+                             saved.Update(so_far.findings.back().saved);
+                           return saved.ok() && !WasInterrupted();
+                         }));
   }
-  if (!summary.findings.empty()) return ExitCode::kFinding;
-  return summary.decided > 0 || !summary.known.empty() ? ExitCode::kOk
-                                                       : ExitCode::kCannotJudge;
+  const CampaignSummary& summary = record.summary;
+  if (record.checkpoint.has_value() &&
+      record.checkpoint->cases == summary.cases)
+    record.checkpoint.reset();
+  if (keeps_record) saved.Update(SaveRecord(record, folder));
+
+  const bool has_no_cases = options.own_runs() == 0;
+  const bool has_failed =
+      !summary.findings.empty() || !summary.generator_faults.empty();
+  ExitCode code = has_failed ? ExitCode::kFinding
+                  : summary.has_judged() || has_no_cases
+                      ? ExitCode::kOk
+                      : ExitCode::kCannotJudge;
+  code = Worst(code, Present(command, summary,
+                             absl::StrCat("seed ", summary.seed), flags));
+  if (saved.ok()) return code;
+  return Worst(code, Report(InvalidArgument(
+                         saved.message(),
+                         "\nOnce that is mended, the same command resumes.")));
 }
 
 }  // namespace
 
 absl::StatusOr<ExitCode> FuzzCommand(const Flags& flags) {
-  HLO_ASSIGN_OR_RETURN(const CampaignOptions options,
-                       CampaignOptionsFor(flags));
-  return Conduct("fuzz", RunCampaign, options, flags);
+  return Conduct("fuzz", RunCampaign, flags);
 }
 
 absl::StatusOr<ExitCode> HuntCommand(const Flags& flags) {
   Flags on_xla = flags;
   on_xla.setup.target.name = "xla";
   on_xla.reduce_time = flags.reduce_time.value_or(kReduceTimeOfAHunt);
-  HLO_ASSIGN_OR_RETURN(const CampaignOptions options,
-                       CampaignOptionsFor(on_xla));
-  // Steering reads the findings back.
-  HLO_RETURN_IF_ERROR(MakeDirectories(flags.setup.findings));
-  return Conduct("hunt", RunHunt, options, flags);
+  return Conduct("hunt", RunHunt, on_xla);
 }
 
 }  // namespace hlofuzz

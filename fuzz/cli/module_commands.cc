@@ -87,7 +87,7 @@ absl::StatusOr<ExitCode> RunCommand(const Flags& flags) {
   HLO_ASSIGN_OR_RETURN(const Pipeline pipeline,
                        ParsePipeline(flags.passes.value_or("")));
   if (flags.output.has_value())
-    HLO_RETURN_IF_ERROR(CheckKeepsInputs(*flags.output, flags));
+    HLO_RETURN_IF_ERROR(CheckKeepsInputs("--output", *flags.output, flags));
   HLO_ASSIGN_OR_RETURN(const auto module, ReadValidModule(flags.files[0]));
   HLO_RETURN_IF_ERROR(CheckRunnable(*module));
   HLO_ASSIGN_OR_RETURN(const auto inputs,

@@ -1,7 +1,7 @@
 #include <filesystem>
 #include <iostream>
 
-#include "fuzz/campaign/summaries.h"
+#include "fuzz/campaign/records.h"
 #include "fuzz/case/files.h"
 #include "fuzz/cli/commands.h"
 #include "fuzz/findings/folder.h"
@@ -18,7 +18,7 @@ absl::StatusOr<ExitCode> DotCommand(const Flags& flags) {
     std::cout << ModuleToDot(*module);
     return ExitCode::kOk;
   }
-  HLO_RETURN_IF_ERROR(CheckKeepsInputs(*flags.output, flags));
+  HLO_RETURN_IF_ERROR(CheckKeepsInputs("--output", *flags.output, flags));
   HLO_RETURN_IF_ERROR(WriteFile(*flags.output, ModuleToDot(*module)));
   return ExitCode::kOk;
 }
@@ -26,7 +26,10 @@ absl::StatusOr<ExitCode> DotCommand(const Flags& flags) {
 absl::StatusOr<ExitCode> ReportCommand(const Flags& flags) {
   const std::filesystem::path folder = flags.files[0];
   HLO_ASSIGN_OR_RETURN(const auto paths, FindingFolders(folder));
-  HLO_ASSIGN_OR_RETURN(const auto campaigns, ReadSummaries(folder));
+  HLO_ASSIGN_OR_RETURN(const auto records, ReadRecords(folder));
+  std::vector<CampaignSummary> campaigns;
+  for (const CampaignRecord& record : records)
+    campaigns.push_back(record.summary);
   HLO_REQUIRE(!paths.empty() || !campaigns.empty(), folder.string(),
               " holds no finding and no summary of a campaign");
   ExitCode code = ExitCode::kOk;

@@ -42,9 +42,9 @@ absl::StatusOr<Candidate> ReadArtifact(const Flags& flags) {
 
 absl::StatusOr<Candidate> ReadCandidate(const Flags& flags) {
   const bool by_command = flags.setup.command.has_value();
-  bool own_passes = false;
+  WorkingTarget target;
   if (!by_command) {
-    HLO_ASSIGN_OR_RETURN(own_passes, TestsOwnPasses(flags));
+    HLO_ASSIGN_OR_RETURN(target, WorkingTargetFor(flags));
   }
   if (flags.libfuzzer || (IsNamedLikeAnArtifact(flags.files[0]) &&
                           !ReadModule(flags.files[0]).ok()))
@@ -60,9 +60,9 @@ absl::StatusOr<Candidate> ReadCandidate(const Flags& flags) {
       !Evaluate(*test_case.module, test_case.inputs, kBudgetForMadeUpInputs)
            .ok())
     test_case.inputs.clear();
-  HLO_ASSIGN_OR_RETURN(
-      candidate.pipeline,
-      ParsePipeline(flags.passes.value_or(own_passes ? "standard" : "")));
+  HLO_ASSIGN_OR_RETURN(candidate.pipeline,
+                       ParsePipeline(flags.passes.value_or(
+                           target.tests_own_passes ? "standard" : "")));
   return candidate;
 }
 
@@ -101,8 +101,8 @@ absl::StatusOr<ExitCode> ReduceCommand(const Flags& flags) {
           output.starts_with("/dev/shm/"),
       "--output is written many times, and gets its inputs beside it, so it "
       "must be a file");
-  HLO_RETURN_IF_ERROR(CheckKeepsInputs(output, flags));
-  HLO_RETURN_IF_ERROR(CheckKeepsInputs(InputsPath(output), flags));
+  HLO_RETURN_IF_ERROR(CheckKeepsInputs("--output", output, flags));
+  HLO_RETURN_IF_ERROR(CheckKeepsInputs("--output", InputsPath(output), flags));
   HLO_ASSIGN_OR_RETURN(const Candidate original, ReadCandidate(flags));
 
   CatchInterrupts();

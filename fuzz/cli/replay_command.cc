@@ -1,9 +1,9 @@
 #include <iostream>
 
 #include "fuzz/campaign/json.h"
-#include "fuzz/case/files.h"
 #include "fuzz/cli/commands.h"
 #include "fuzz/findings/folder.h"
+#include "fuzz/findings/replay.h"
 #include "fuzz/workers/judge_pool.h"
 #include "ir/base/status.h"
 
@@ -11,8 +11,6 @@ namespace hlofuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr int kRunsOfAFlakyCase = 20;
 
 // As the finding was made, but for the flags that the user gave.
 Setup SetupFor(const Finding& finding, const Flags& flags) {
@@ -31,39 +29,12 @@ Setup SetupFor(const Finding& finding, const Flags& flags) {
   return setup;
 }
 
-absl::StatusOr<Verdict> Rerun(const fs::path& file, const std::string& passes,
-                              int runs, const Setup& setup) {
-  HLO_ASSIGN_OR_RETURN(const Case test_case, ReadCase(file));
-  HLO_ASSIGN_OR_RETURN(const Pipeline pipeline, ParsePipeline(passes));
-  while (true) {
-    HLO_ASSIGN_OR_RETURN(Verdict verdict,
-                         JudgeIsolated({test_case, pipeline}, setup));
-    if (--runs == 0 || verdict.outcome != Verdict::Outcome::kAgrees)
-      return verdict;
-  }
-}
-
-// A fix may cure the reduced case alone, so the original has the last word.
-absl::StatusOr<Verdict> Replay(const fs::path& folder, const Flags& flags,
-                               std::optional<Finding>& failing) {
+absl::StatusOr<Verdict> ReplayFolder(const fs::path& folder, const Flags& flags,
+                                     std::optional<Finding>& failing) {
   HLO_ASSIGN_OR_RETURN(Finding finding, ReadFinding(folder));
   const Setup setup = SetupFor(finding, flags);
-  HLO_RETURN_IF_ERROR(ProbeIsolated(setup));
-  const int runs = finding.confirmed ? 1 : kRunsOfAFlakyCase;
-  HLO_ASSIGN_OR_RETURN(
-      Verdict verdict,
-      Rerun(finding.smallest_file(), finding.smallest().passes, runs, setup));
-  if (verdict.outcome != Verdict::Outcome::kFinding &&
-      finding.reduced.has_value()) {
-    HLO_ASSIGN_OR_RETURN(
-        const Verdict original,
-        Rerun(folder / "case.hlo", finding.original.passes, runs, setup));
-    if (original.outcome != Verdict::Outcome::kUnjudged) verdict = original;
-  }
-  // To end at all is to pass, if that is what the case failed to do.
-  if (verdict.outcome == Verdict::Outcome::kUnjudged && verdict.has_result &&
-      finding.verdict.kind != kind::kWrongResult)
-    verdict.outcome = Verdict::Outcome::kAgrees;
+  HLO_RETURN_IF_ERROR(ProbeIsolated(setup).status());
+  HLO_ASSIGN_OR_RETURN(Verdict verdict, Replay(finding, setup));
   if (verdict.outcome != Verdict::Outcome::kFinding) return verdict;
   finding.verdict = verdict;
   failing = std::move(finding);
@@ -87,7 +58,7 @@ absl::StatusOr<ExitCode> ReplayCommand(const Flags& flags) {
   for (const fs::path& folder : folders) {
     CheckedFile& entry =
         checked.emplace_back(CheckedFile{folder, Verdict(), {}});
-    entry.verdict = Replay(folder, flags, entry.finding);
+    entry.verdict = ReplayFolder(folder, flags, entry.finding);
     if (!entry.verdict.ok()) {
       code = Worst(code, Report(entry.verdict.status()));
       continue;
@@ -106,8 +77,7 @@ absl::StatusOr<ExitCode> ReplayCommand(const Flags& flags) {
   if (judged < folders.size())
     out << ", and " << folders.size() - judged << " could not be judged";
   out << "\n";
-  if (flags.json) std::cout << ChecksToJson(checked);
-  return code;
+  return Worst(code, Present("replay", checked, flags));
 }
 
 }  // namespace hlofuzz

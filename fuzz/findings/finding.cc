@@ -53,6 +53,14 @@ std::string CheckCommandLine(std::filesystem::path file, bool has_inputs,
       has_inputs ? " --inputs=" + ShellWord(InputsPath(file).string()) : "");
 }
 
+std::string CommandThatRepeats(const Finding& finding) {
+  const std::filesystem::path file = finding.smallest_file();
+  std::error_code ignored;
+  return CheckCommandLine(file,
+                          std::filesystem::exists(InputsPath(file), ignored),
+                          finding.setup, finding.smallest().passes);
+}
+
 std::string Describe(const Finding& finding) {
   std::string text =
       absl::StrCat(Describe(finding.verdict), "\n  cause:  ", finding.cause);

@@ -47,8 +47,9 @@ struct Finding {
   std::filesystem::path path;
   // A shell command that repeats it.
   std::string command;
-  // The cases of a campaign that had this cause.
+  // The cases of a campaign that had this cause, and the number of the first.
   int64_t count = 1;
+  int64_t first_case = 0;
 };
 
 // The flags that give this setup and these passes, each after a space.
@@ -57,6 +58,8 @@ std::string FlagsOf(const Setup& setup, absl::string_view passes);
 // The shell command that checks a case that WriteCase wrote.
 std::string CheckCommandLine(std::filesystem::path file, bool has_inputs,
                              const Setup& setup, absl::string_view passes);
+// The same, for the smallest case of a finding that is on disk.
+std::string CommandThatRepeats(const Finding& finding);
 
 // Several lines for a person.
 std::string Describe(const Finding& finding);

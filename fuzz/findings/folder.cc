@@ -1,11 +1,8 @@
 #include "fuzz/findings/folder.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <system_error>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "fuzz/case/files.h"
 #include "fuzz/findings/bug_report.h"
@@ -16,6 +13,7 @@
 #include "ir/base/files.h"
 #include "ir/base/hash.h"
 #include "ir/base/status.h"
+#include "ir/base/temporaries.h"
 
 namespace hlofuzz {
 namespace {
@@ -23,7 +21,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr char kRecord[] = "finding.json";
-constexpr char kDraftExtension[] = ".tmp";
 
 Finding::SavedCase Summary(const Candidate& candidate) {
   return {PipelineToString(candidate.pipeline),
@@ -43,34 +40,46 @@ std::string FolderName(const Dossier& dossier, const Setup& setup) {
   return name;
 }
 
-// Adds all but the exhibits to `draft`, and moves it into place.
-absl::Status Complete(const fs::path& draft, const Dossier& dossier,
-                      const Finding& finding) {
+// Makes the finding's folder out of the files in `source` and those that `add`
+// writes. It appears whole or not at all.
+absl::Status Publish(const Finding& finding, const fs::path& source,
+                     absl::FunctionRef<absl::Status(const fs::path&)> add) {
   std::error_code error;
   if (fs::exists(finding.path / kRecord, error)) return absl::OkStatus();
+  const ScratchFolder draft(finding.path.parent_path());
+  HLO_RETURN_IF_ERROR(draft.Make());
+  fs::copy(source, draft.path(), fs::copy_options::recursive, error);
+  HLO_REQUIRE(!error, "cannot write ", finding.path.string(), ": ",
+              error.message());
+  HLO_RETURN_IF_ERROR(add(draft.path()));
+  HLO_RETURN_IF_ERROR(
+      WriteFile(draft.path() / kRecord, FindingToJson(finding)));
+  fs::rename(draft.path(), finding.path, error);
+  HLO_REQUIRE(!error, "cannot write ", finding.path.string(), ": ",
+              error.message());
+  return absl::OkStatus();
+}
+
+absl::Status WriteCasesAndReports(const fs::path& draft, const Dossier& dossier,
+                                  const Finding& finding) {
   HLO_RETURN_IF_ERROR(
       WriteCase(draft / "case.hlo", dossier.original.test_case));
   if (dossier.reduced.has_value())
     HLO_RETURN_IF_ERROR(
         WriteCase(draft / "reduced.hlo", dossier.reduced->test_case));
-  const Candidate& smallest =
-      dossier.reduced.has_value() ? *dossier.reduced : dossier.original;
-  const std::optional<std::string> script = ReproScript(finding, smallest);
+  const std::optional<std::string> script =
+      ReproScript(finding, dossier.smallest());
   if (script.has_value())
     HLO_RETURN_IF_ERROR(WriteFile(draft / "repro.py", *script));
-  HLO_RETURN_IF_ERROR(WriteFile(
-      draft / "report.md", BugReport(finding, smallest.test_case, script)));
-  HLO_RETURN_IF_ERROR(WriteFile(draft / kRecord, FindingToJson(finding)));
-  fs::rename(draft, finding.path, error);
-  HLO_REQUIRE(!error, "cannot move ", draft.string(), " to ",
-              finding.path.string(), ": ", error.message());
-  return absl::OkStatus();
+  return WriteFile(draft / "report.md",
+                   BugReport(finding, dossier.smallest().test_case, script));
 }
 
 }  // namespace
 
 absl::StatusOr<Finding> ConfirmAndSave(const Dossier& dossier,
-                                       const Setup& setup) {
+                                       const Setup& setup,
+                                       absl::FunctionRef<bool()> may_retry) {
   Finding finding = {.verdict = dossier.verdict,
                      .cause = dossier.cause,
                      .setup = setup,
@@ -80,34 +89,50 @@ absl::StatusOr<Finding> ConfirmAndSave(const Dossier& dossier,
                      .confirmed = false,
                      .path = setup.findings / FolderName(dossier, setup)};
   if (dossier.reduced.has_value()) finding.reduced = Summary(*dossier.reduced);
-  const Candidate& smallest =
-      dossier.reduced.has_value() ? *dossier.reduced : dossier.original;
+  const Candidate& smallest = dossier.smallest();
 
-  const fs::path draft =
-      absl::StrCat(finding.path.string(), ".", getpid(), kDraftExtension);
-  const absl::Cleanup remove_draft = [&] {
-    std::error_code ignored;
-    fs::remove_all(draft, ignored);
-  };
-  finding.saved = MakeDirectories(draft);
+  const ScratchFolder exhibits(setup.target.scratch);
+  finding.saved = exhibits.Make();
   // A flaky case gets more runs here, since only one that fails leaves its
   // files.
-  for (int run = 0; run < 3 * dossier.repeat; ++run) {
+  for (int run = 0; run == 0 || (run < 3 * dossier.repeat && may_retry());
+       ++run) {
     HLO_ASSIGN_OR_RETURN(const Verdict again,
                          JudgeIsolated({smallest.test_case, smallest.pipeline,
-                                        std::nullopt, draft},
+                                        std::nullopt, exhibits.path()},
                                        setup));
     if (!IsSameFailure(again, dossier.verdict)) continue;
     finding.verdict = again;
     finding.confirmed = dossier.repeat == 1 && run == 0;
     break;
   }
-  finding.command = CheckCommandLine(finding.smallest_file(),
-                                     !smallest.test_case.inputs.empty(), setup,
-                                     finding.smallest().passes);
-  if (finding.saved.ok()) finding.saved = Complete(draft, dossier, finding);
+  RemoveTemporariesOfTheDead(exhibits.path());
+  finding.command =
+      CheckCommandLine(finding.smallest_file(), smallest.test_case.has_inputs(),
+                       setup, finding.smallest().passes);
+  if (finding.saved.ok()) {
+    finding.saved =
+        Publish(finding, exhibits.path(), [&](const fs::path& draft) {
+          return WriteCasesAndReports(draft, dossier, finding);
+        });
+  }
   if (!finding.saved.ok()) finding.path = finding.command = "";
   return finding;
+}
+
+absl::StatusOr<Finding> CopyFinding(const Finding& finding, const fs::path& out,
+                                    const std::string& program) {
+  Finding copy = finding;
+  copy.path = out / finding.path.filename();
+  copy.setup.program = program;
+  std::error_code ignored;
+  copy.command =
+      CheckCommandLine(copy.smallest_file(),
+                       fs::exists(InputsPath(finding.smallest_file()), ignored),
+                       copy.setup, copy.smallest().passes);
+  HLO_RETURN_IF_ERROR(Publish(
+      copy, finding.path, [](const fs::path&) { return absl::OkStatus(); }));
+  return copy;
 }
 
 absl::StatusOr<Finding> ReadFinding(const fs::path& folder) {
@@ -127,8 +152,7 @@ absl::StatusOr<std::vector<fs::path>> FindingFolders(const fs::path& path) {
        end;
        !error && entry != end; entry.increment(error)) {
     const fs::path folder = entry->path().parent_path();
-    if (entry->path().filename() == kRecord &&
-        folder.extension() != kDraftExtension)
+    if (entry->path().filename() == kRecord && !IsTemporary(folder))
       folders.push_back(folder);
   }
   HLO_REQUIRE(!error, "cannot read the folder ", path.string(), ": ",

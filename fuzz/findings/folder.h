@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "fuzz/findings/finding.h"
 #include "fuzz/reducer/candidate.h"
@@ -16,6 +17,10 @@ namespace hlofuzz {
 
 // What is known of a failure before it is saved.
 struct Dossier {
+  const Candidate& smallest() const {
+    return reduced.has_value() ? *reduced : original;
+  }
+
   const Candidate& original;
   Verdict verdict;
   std::string cause;
@@ -27,9 +32,16 @@ struct Dossier {
 
 // Judges the smallest case in a fresh worker to confirm it, and writes a folder
 // under setup.findings. No reader sees half of it, and it is named for its
-// contents, so it never takes the place of another finding.
+// contents, so it never takes the place of another finding. `may_retry` is
+// asked before each further run of a case that passed.
 absl::StatusOr<Finding> ConfirmAndSave(const Dossier& dossier,
-                                       const Setup& setup);
+                                       const Setup& setup,
+                                       absl::FunctionRef<bool()> may_retry);
+
+// Into the folder `out`, as safely. `program` is as in Setup.
+absl::StatusOr<Finding> CopyFinding(const Finding& finding,
+                                    const std::filesystem::path& out,
+                                    const std::string& program);
 
 absl::StatusOr<Finding> ReadFinding(const std::filesystem::path& folder);
 

@@ -9,6 +9,9 @@
 namespace hlofuzz {
 namespace {
 
+// A case that seldom fails would get hundreds of fresh processes.
+constexpr std::chrono::seconds kTimeToConfirm(15);
+
 // Nothing, if that leaves nothing, or a loop that does not end.
 std::optional<Candidate> WithoutCause(const Candidate& failing,
                                       const Cause& cause,
@@ -65,18 +68,26 @@ Triage::Triage(const Setup& setup, const TriageOptions& options,
                std::function<bool()> keep_going)
     : setup_(setup),
       options_(options),
-      pool_(setup, [this, keep_going = std::move(keep_going)] {
-        return keep_going() && (!deadline_.has_value() ||
-                                std::chrono::steady_clock::now() < *deadline_);
-      }) {
+      keep_going_(std::move(keep_going)),
+      pool_(setup, [this] { return HasTime(); }) {
   for (const Cause& cause : options.known)
     groups_.push_back({cause, std::nullopt});
-  for (const Finding& finding : options.earlier) {
+}
+
+void Triage::GoOnFrom(const std::vector<Finding>& findings,
+                      const std::map<std::string, int64_t>& silenced) {
+  silenced_ = silenced;
+  for (const Finding& finding : findings) {
     const absl::StatusOr<Cause> cause = Cause::Parse(finding.cause);
-    if (cause.ok() && !options.ungrouped)
+    if (cause.ok() && !options_.ungrouped)
       groups_.push_back({*cause, findings_.size()});
     findings_.push_back(finding);
   }
+}
+
+bool Triage::HasTime() const {
+  return keep_going_() && (!deadline_.has_value() ||
+                           std::chrono::steady_clock::now() < *deadline_);
 }
 
 void Triage::Count(const Group& group) {
@@ -84,7 +95,8 @@ void Triage::Count(const Group& group) {
                                : silenced_[group.cause.ToString()]);
 }
 
-absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict) {
+absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict,
+                         int64_t case_number) {
   Dossier dossier = {.original = failing, .verdict = verdict};
   Cause cause = Cause::Of(verdict);
   // After a fault of hlofuzz's own, the case may not even be valid.
@@ -105,7 +117,12 @@ absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict) {
     return absl::OkStatus();
   }
   dossier.cause = cause.ToString();
-  HLO_ASSIGN_OR_RETURN(Finding finding, ConfirmAndSave(dossier, setup_));
+  deadline_ = std::chrono::steady_clock::now() + kTimeToConfirm;
+  HLO_ASSIGN_OR_RETURN(Finding finding, ConfirmAndSave(dossier, setup_, [&] {
+                         return HasTime();
+                       }));
+  deadline_.reset();
+  finding.first_case = case_number;
   if (!options_.ungrouped) groups_.push_back({cause, findings_.size()});
   findings_.push_back(std::move(finding));
   return absl::OkStatus();

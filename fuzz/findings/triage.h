@@ -20,8 +20,6 @@ namespace hlofuzz {
 struct TriageOptions {
   // Failures of these causes are only counted.
   std::vector<Cause> known;
-  // Findings to go on from: their causes are counted with them.
-  std::vector<Finding> earlier = {};
   // For one finding. Without it, nothing is reduced.
   std::optional<std::chrono::milliseconds> reduce_time;
   // The candidates that a reduction tries at once.
@@ -41,7 +39,12 @@ class Triage {
   Triage(const Setup& setup, const TriageOptions& options,
          std::function<bool()> keep_going);
 
-  absl::Status Add(const Candidate& failing, const Verdict& verdict);
+  // Later cases of the causes of these findings are counted with them.
+  void GoOnFrom(const std::vector<Finding>& findings,
+                const std::map<std::string, int64_t>& silenced);
+
+  absl::Status Add(const Candidate& failing, const Verdict& verdict,
+                   int64_t case_number = 0);
 
   const std::vector<Finding>& findings() const { return findings_; }
   // How many cases each known cause has had.
@@ -54,6 +57,7 @@ class Triage {
     std::optional<size_t> finding;
   };
 
+  bool HasTime() const;
   void Count(const Group& group);
   // The group that the case belongs to, or null. In that case, `failing` is
   // left without what it shares with any.
@@ -64,6 +68,7 @@ class Triage {
 
   const Setup& setup_;
   const TriageOptions& options_;
+  std::function<bool()> keep_going_;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   JudgePool pool_;
   std::vector<Group> groups_;

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/types/span.h"
-#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/summary.h"
 #include "fuzz/findings/finding.h"
 
 namespace hlofuzz {

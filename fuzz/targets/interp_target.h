@@ -8,7 +8,7 @@ namespace hlofuzz {
 // The reference interpreter. With it, only the passes are under test.
 class InterpTarget final : public Target {
  public:
-  static constexpr absl::string_view kName = "interp";
+  static constexpr char kName[] = "interp";
 
   absl::string_view name() const override { return kName; }
   bool is_reference() const override { return true; }

@@ -7,6 +7,7 @@
 #include "ir/base/files.h"
 #include "ir/base/status.h"
 #include "ir/base/subprocess.h"
+#include "ir/base/temporaries.h"
 #include "ir/text/parser.h"
 #include "ir/text/printer.h"
 

@@ -1,13 +1,12 @@
 #include "fuzz/targets/target.h"
 
-#include <utility>
 #include <vector>
 
-#include "absl/strings/str_join.h"
 #include "fuzz/targets/cuda_target.h"
 #include "fuzz/targets/interp_target.h"
 #include "fuzz/targets/rewriter_target.h"
 #include "fuzz/targets/xla/xla_target.h"
+#include "ir/base/nearest_name.h"
 #include "ir/base/status.h"
 
 namespace hlofuzz {
@@ -17,15 +16,21 @@ std::unique_ptr<Target> MakeInterpTarget(const TargetOptions& /*options*/) {
   return std::make_unique<InterpTarget>();
 }
 
-constexpr std::pair<absl::string_view,
-                    std::unique_ptr<Target> (*)(const TargetOptions&)>
-    kTargets[] = {
-        {InterpTarget::kName, MakeInterpTarget},
-        {"cuda", MakeCudaTarget},
-        {"cuda-host", MakeCudaHostTarget},
-        {"xla", MakeXlaTarget},
-        {"xla-passes", MakeXlaPassesTarget},
-        {"rewriter", MakeRewriterTarget},
+constexpr char kToGetJaxlib[] =
+    "python3 -m venv venv && venv/bin/pip install jaxlib, and give "
+    "--python=venv/bin/python";
+
+constexpr TargetEntry kTargets[] = {
+    {InterpTarget::kName, MakeInterpTarget, "it is built in, so report this"},
+    {"cuda", MakeCudaTarget,
+     "it needs an NVIDIA GPU and its driver, and libnvrtc from the CUDA "
+     "toolkit on LD_LIBRARY_PATH"},
+    {"cuda-host", MakeCudaHostTarget,
+     "apt install clang-19, or name a C++20 compiler with --host-compiler"},
+    {"xla", MakeXlaTarget, kToGetJaxlib},
+    {"xla-passes", MakeXlaPassesTarget, kToGetJaxlib},
+    {"rewriter", MakeRewriterTarget,
+     "give --rewriter a command from HLO to HLO, such as XLA's hlo-opt"},
 };
 
 }  // namespace
@@ -37,15 +42,20 @@ std::filesystem::path DefaultScratch() {
   return error ? "/tmp" : folder;
 }
 
+absl::Span<const TargetEntry> AllTargets() { return kTargets; }
+
+std::vector<std::string> TargetNames() {
+  std::vector<std::string> names;
+  for (const TargetEntry& entry : kTargets) names.emplace_back(entry.name);
+  return names;
+}
+
 absl::StatusOr<std::unique_ptr<Target>> MakeTarget(
     const TargetOptions& options) {
-  std::vector<absl::string_view> names;
-  for (const auto& [name, make] : kTargets) {
-    if (name == options.name) return make(options);
-    names.push_back(name);
+  for (const TargetEntry& entry : kTargets) {
+    if (entry.name == options.name) return entry.make(options);
   }
-  return InvalidArgument("there is no target \"", options.name,
-                         "\"; the choices are ", absl::StrJoin(names, ", "));
+  return InvalidArgument(NoSuchName("target", options.name, TargetNames()));
 }
 
 }  // namespace hlofuzz

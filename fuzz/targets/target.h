@@ -126,6 +126,16 @@ class Target {
   }
 };
 
+struct TargetEntry {
+  const char* name;
+  std::unique_ptr<Target> (*make)(const TargetOptions&);
+  // What to do if it does not work.
+  const char* remedy;
+};
+
+absl::Span<const TargetEntry> AllTargets();
+std::vector<std::string> TargetNames();
+
 // This starts nothing yet.
 absl::StatusOr<std::unique_ptr<Target>> MakeTarget(
     const TargetOptions& options);

@@ -5,6 +5,7 @@
 #include "absl/strings/str_split.h"
 #include "fuzz/case/files.h"
 #include "ir/base/status.h"
+#include "ir/base/subprocess.h"
 
 namespace hlofuzz {
 namespace {
@@ -62,14 +63,15 @@ absl::StatusOr<Verdict> JudgeIsolated(const Task& task, const Setup& setup) {
   });
 }
 
-absl::Status ProbeIsolated(const Setup& setup) {
+absl::StatusOr<std::string> ProbeIsolated(const Setup& setup) {
   HLO_ASSIGN_OR_RETURN(
       const Verdict verdict,
       InFreshWorker(setup, [](Target& target, const Worker::Link&) {
-        return Verdict{.detail = std::string(target.Probe().message())};
+        return Verdict{.detail = std::string(target.Probe().message()),
+                       .version = target.version()};
       }));
   HLO_REQUIRE(verdict.detail.empty(), verdict.detail);
-  return absl::OkStatus();
+  return verdict.version;
 }
 
 fs::path JudgePool::FileOf(size_t slot) const {

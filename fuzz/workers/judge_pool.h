@@ -13,7 +13,7 @@
 #include "fuzz/case/case.h"
 #include "fuzz/workers/setup.h"
 #include "fuzz/workers/worker.h"
-#include "ir/base/subprocess.h"
+#include "ir/base/temporaries.h"
 #include "passes/pipeline.h"
 
 namespace hlofuzz {
@@ -30,7 +30,8 @@ struct Task {
 absl::StatusOr<Verdict> JudgeIsolated(const Task& task, const Setup& setup);
 
 // Target::Probe in a fresh worker, which leaves this process fit to fork more.
-absl::Status ProbeIsolated(const Setup& setup);
+// Gives the version of the target.
+absl::StatusOr<std::string> ProbeIsolated(const Setup& setup);
 
 // Workers that last from case to case, since XLA takes a while to start. They
 // start when they are first needed, and again if they die.

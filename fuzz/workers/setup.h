@@ -36,7 +36,8 @@ struct Setup {
     return {.time = target.timeout,
             .bytes = command.has_value()
                          ? std::numeric_limits<int64_t>::max()
-                         : 2 * budget.bytes + (int64_t{4} << 30)};
+                         : 2 * budget.bytes + (int64_t{4} << 30),
+            .scratch = target.scratch};
   }
 };
 

@@ -19,8 +19,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
+#include "fuzz/workers/janitor.h"
 #include "fuzz/workers/verdict_json.h"
 #include "ir/base/status.h"
+#include "ir/base/temporaries.h"
 
 namespace hlofuzz {
 namespace {
@@ -207,7 +209,8 @@ int Worker::Reap() {
   kill(pid_, SIGKILL);
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
-  pid_ = -1;
+  RemoveTemporariesOf(std::exchange(pid_, -1), limits_.scratch);
+  ReapOrphans();
   return status;
 }
 

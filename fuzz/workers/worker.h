@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdint>
 #include <deque>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +25,8 @@ struct WorkerLimits {
   std::chrono::milliseconds time = std::chrono::seconds(20);
   // Of address space.
   int64_t bytes = int64_t{12} << 30;
+  // Its temporaries in this folder end with it.
+  std::filesystem::path scratch = {};
 };
 
 // A child process that judges cases, so that the code under test may die. If it
@@ -71,7 +74,7 @@ class Worker {
   // In memory that both processes share.
   struct Heartbeat;
 
-  explicit Worker(const WorkerLimits& limits) : limits_(limits) {}
+  explicit Worker(WorkerLimits limits) : limits_(std::move(limits)) {}
 
   void Read();
   void CheckForHang();

@@ -11,6 +11,7 @@
 #include "ir/base/files.h"
 #include "ir/base/status.h"
 #include "ir/base/subprocess.h"
+#include "ir/base/temporaries.h"
 
 namespace hlofuzz::gpu {
 namespace {

@@ -1,7 +1,5 @@
 #include "ir/base/files.h"
 
-#include <unistd.h>
-
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -10,6 +8,7 @@
 
 #include "ir/base/limits.h"
 #include "ir/base/status.h"
+#include "ir/base/temporaries.h"
 
 namespace hlofuzz {
 namespace {
@@ -25,7 +24,7 @@ absl::Status WriteInPlace(const fs::path& path, absl::string_view contents) {
 }
 
 absl::Status WriteAndRename(const fs::path& path, FileWriter write) {
-  const fs::path draft = absl::StrCat(path.string(), ".", getpid(), ".tmp");
+  const fs::path draft = TemporaryIn(path.parent_path());
   absl::Status status = write(draft);
   std::error_code error;
   if (status.ok()) fs::rename(draft, path, error);

@@ -13,7 +13,6 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <random>
 #include <thread>
 
 #include "absl/strings/ascii.h"
@@ -28,10 +27,21 @@ constexpr size_t kMaxLogBytes = 3000;
 // What a shell exits with, less the signal, if its command dies of one.
 constexpr int kShellSignalBase = 128;
 
+// Has the kernel kill this process's group once the other end of the pipe is
+// closed. So what a shell starts dies too, even if its starter is killed.
+void TieGroupTo(int lifeline) {
+  // A shell script may reuse the low numbers.
+  const int kept = fcntl(lifeline, F_DUPFD, 100);
+  fcntl(kept, F_SETOWN, -getpid());
+  fcntl(kept, F_SETSIG, SIGKILL);
+  fcntl(kept, F_SETFL, O_ASYNC);
+}
+
 [[noreturn]] void Become(const std::vector<std::string>& command, int socket,
-                         const std::filesystem::path& log,
+                         int lifeline, const std::filesystem::path& log,
                          const std::filesystem::path& input) {
   setpgid(0, 0);
+  TieGroupTo(lifeline);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGINT, SIG_DFL);
   std::signal(SIGTERM, SIG_DFL);
@@ -64,30 +74,23 @@ void LimitDataRatherThanAddressSpace() {
   setrlimit(RLIMIT_AS, &space);
 }
 
-ScratchFolder::ScratchFolder(const std::filesystem::path& parent)
-    : path_(parent / absl::StrCat("hlofuzz-", getpid(), "-",
-                                  absl::Hex(std::random_device()()))) {}
-
-absl::Status ScratchFolder::Make() const { return MakeDirectories(path_); }
-
-void ScratchFolder::Remove() const {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
 absl::StatusOr<std::unique_ptr<Subprocess>> Subprocess::Start(
     const std::vector<std::string>& command, const std::filesystem::path& log,
     const std::filesystem::path& input) {
   // Unlike a pipe, a socket can be written to without the risk of SIGPIPE.
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+  int lifeline[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 ||
+      pipe2(lifeline, O_CLOEXEC) != 0) {
     return ResourceExhausted("cannot start ", command[0], ": ",
                              std::strerror(errno));
   }
   const pid_t pid = fork();
-  if (pid == 0) Become(command, ends[1], log, input);
+  if (pid == 0) Become(command, ends[1], lifeline[0], log, input);
   close(ends[1]);
-  std::unique_ptr<Subprocess> process(new Subprocess(pid, ends[0], log));
+  close(lifeline[0]);
+  std::unique_ptr<Subprocess> process(
+      new Subprocess(pid, ends[0], lifeline[1], log));
   if (pid < 0)
     return ResourceExhausted("cannot start ", command[0], ": ",
                              std::strerror(errno));
@@ -97,6 +100,7 @@ absl::StatusOr<std::unique_ptr<Subprocess>> Subprocess::Start(
 Subprocess::~Subprocess() {
   Kill();
   close(socket_);
+  close(lifeline_);
 }
 
 void Subprocess::Kill() {
@@ -180,7 +184,11 @@ absl::Status Subprocess::Fail(absl::StatusCode code, absl::string_view what) {
 }
 
 absl::Status Subprocess::DeathBy(int signal) const {
-  return WithLog(absl::StatusCode::kAborted,
+  // Schedulers send these to every process of a job that they end.
+  const bool is_from_outside =
+      signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
+  return WithLog(is_from_outside ? absl::StatusCode::kResourceExhausted
+                                 : absl::StatusCode::kAborted,
                  absl::StrCat("signal ", signal, " (", strsignal(signal), ")"));
 }
 

@@ -18,27 +18,10 @@ namespace hlofuzz {
 // limit on that into one on data.
 void LimitDataRatherThanAddressSpace();
 
-// A new folder with a name of its own, for as long as this object lives. It is
-// made when it is first asked for.
-class ScratchFolder {
- public:
-  explicit ScratchFolder(const std::filesystem::path& parent);
-  ~ScratchFolder() { Remove(); }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-  const std::filesystem::path& path() const { return path_; }
-  absl::Status Make() const;
-  void Remove() const;
-
- private:
-  std::filesystem::path path_;
-};
-
 // Another program, which may crash or hang. It and its children die with this
-// object. If it fails, the error is Aborted for a signal, DeadlineExceeded for
-// a hang, and else Internal. It holds the end of what it wrote to standard
-// error.
+// object, or this process. If it fails, the error is Aborted for a crash,
+// ResourceExhausted if it was told to end, DeadlineExceeded for a hang, and
+// else Internal. It holds the end of what it wrote to standard error.
 class Subprocess {
  public:
   using Deadline = std::chrono::steady_clock::time_point;
@@ -65,8 +48,8 @@ class Subprocess {
   absl::Status DeathBy(int signal) const;
 
  private:
-  Subprocess(pid_t pid, int socket, std::filesystem::path log)
-      : pid_(pid), socket_(socket), log_(std::move(log)) {}
+  Subprocess(pid_t pid, int socket, int lifeline, std::filesystem::path log)
+      : pid_(pid), socket_(socket), lifeline_(lifeline), log_(std::move(log)) {}
 
   // False at the end of the output.
   absl::StatusOr<bool> ReadMore(Deadline deadline);
@@ -77,6 +60,7 @@ class Subprocess {
 
   pid_t pid_;
   int socket_;
+  int lifeline_;
   std::filesystem::path log_;
   std::string output_;
 };

@@ -49,10 +49,12 @@ def test_the_printed_command_repeats_a_finding(planted, tmp_path):
     assert finding["detail"] in again.stdout
 
 
-def test_a_finding_that_cannot_be_saved_is_still_reported(planted, tmp_path):
+def test_a_finding_that_cannot_be_saved_is_still_reported(planted, module, tmp_path):
     (tmp_path / "file").touch()
-    done = planted("fuzz", "--runs=5", "--passes=planted-error", "--out=file/x", status=1)
-    assert "not saved: cannot make the folder" in done.stdout and "5 cases" in done.stdout
+    flags = ["--passes=planted-error", "--out=file/x"]
+    done = planted("check", module(SUBTRACT), *flags, status=1)
+    assert "not saved: cannot make the folder" in done.stdout
+    assert "cannot make the folder" in planted("fuzz", *flags, status=2).stderr
 
 
 def test_verify_names_what_it_could_not_check(hlofuzz, module):
@@ -116,6 +118,10 @@ def test_what_cannot_run_exits_3_with_the_way_out(hlofuzz, module):
         (["fuzz", "--time=soon"], "--time"),
         (["fuzz", "--passes=nope"], "call-inliner"),
         (["fuzz", "--target=nope"], "interp"),
+        (["fuzz", "--shard=1/2"], "--seed"),
+        (["fuzz", "--seed=1", "--shard=3/2"], "I/N"),
+        (["fuzz", "--seed=1", "--shard=0/0"], "I/N"),
+        (["merge", "absent", "--out=all"], "No such file"),
         (["gen", "--count=2"], "--out"),
         (["run", "absent.hlo"], "No such file"),
         (["fmt", "."], "Is a directory"),

@@ -4,7 +4,9 @@
 #include <climits>
 #include <functional>
 #include <map>
+#include <set>
 
+#include "fuzz/campaign/hunt.h"
 #include "fuzz/corpus/pieces.h"
 #include "fuzz/generator/disguises.h"
 #include "fuzz/generator/generator.h"
@@ -196,6 +198,15 @@ TEST(XlaOptionsTest, SurvivePrintingAndOnlyOursCount) {
                           {"xla_dump_to", "elsewhere"}});
   EXPECT_EQ(AsXlaFlags(XlaOptionsOf(*ParseValid(PrintModule(*module)))),
             " --xla_disable_hlo_passes=reshape-mover");
+}
+
+TEST(HuntTest, NeighbouringSeedsShareNoRound) {
+  std::set<uint64_t> seeds;
+  for (int seed = 0; seed < 50; ++seed) {
+    for (int round = 0; round < 50; ++round)
+      seeds.insert(SeedOfRound(seed, round));
+  }
+  EXPECT_EQ(seeds.size(), 50 * 50);
 }
 
 }  // namespace

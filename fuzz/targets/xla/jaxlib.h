@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "fuzz/targets/target.h"
 #include "ir/base/subprocess.h"
+#include "ir/base/temporaries.h"
 
 namespace hlofuzz {
 

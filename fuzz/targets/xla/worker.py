@@ -199,6 +199,9 @@ class Xla:
             actions.get(request.action, self.optimize)(request)
         except (RuntimeError, ValueError) as error:
             self.say("unsupported" if UNSUPPORTED.search(str(error)) else "error", str(error))
+        except OSError as error:
+            # A full disk is no fault of XLA's.
+            self.say("unsupported", str(error))
         else:
             self.say("ok")
 

@@ -1,0 +1,32 @@
+#ifndef HLOFUZZ_FUZZ_CAMPAIGN_MERGE_H_
+#define HLOFUZZ_FUZZ_CAMPAIGN_MERGE_H_
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "fuzz/campaign/summary.h"
+
+namespace hlofuzz {
+
+struct Merged {
+  // Of all campaigns, with all findings that the folder now has.
+  CampaignSummary sum;
+  // Shards that are missing, and causes that were put down to others.
+  std::vector<std::string> notices;
+  // One for each finding that had to be left out.
+  std::vector<absl::Status> errors;
+};
+
+// Copies into `out` the campaigns under `folders`, and for each cause that it
+// lacks, the finding of the earliest case. It runs nothing and changes none of
+// `folders`, and to do it again changes nothing. `program` is as in Setup.
+absl::StatusOr<Merged> Merge(absl::Span<const std::string> folders,
+                             const std::filesystem::path& out,
+                             const std::string& program);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_CAMPAIGN_MERGE_H_

@@ -1,0 +1,89 @@
+#include "fuzz/campaign/resume.h"
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+
+#include "fuzz/findings/folder.h"
+#include "fuzz/findings/replay.h"
+#include "ir/base/hash.h"
+#include "ir/base/status.h"
+#include "ir/text/printer.h"
+
+namespace hlofuzz {
+namespace {
+
+bool PassesNow(const Finding& finding, Setup setup) {
+  // A hunt has two targets.
+  setup.target.name = finding.setup.target.name;
+  if (!finding.confirmed) return false;
+  const absl::StatusOr<Verdict> verdict = Replay(finding, setup);
+  return verdict.ok() && verdict->outcome == Verdict::Outcome::kAgrees;
+}
+
+}  // namespace
+
+std::string RecipeOf(const CampaignOptions& options, absl::string_view driver,
+                     absl::string_view target_version) {
+  const std::string passes =
+      options.pipeline.has_value()
+          ? PipelineToString(*options.pipeline)
+          : absl::StrCat("any of ", PipelineToString(AllPasses()));
+  uint64_t hash = HashBytes(
+      absl::StrCat(driver, " ", HLOFUZZ_VERSION, " ", target_version,
+                   FlagsOf(options.setup, passes), " ", options.profile.size,
+                   options.triage.ungrouped ? " ungrouped" : "",
+                   options.triage.reduce_time.has_value() ? "" : " unreduced"));
+  for (const auto& piece : options.profile.pieces)
+    hash = HashCombine(hash, HashBytes(PrintModule(*piece)));
+  return absl::StrCat(absl::Hex(hash >> 32, absl::kZeroPad8));
+}
+
+const CampaignSummary* FindUnfinished(absl::Span<const CampaignRecord> records,
+                                      const CampaignOptions& options,
+                                      std::optional<uint64_t> seed) {
+  const CampaignSummary* furthest = nullptr;
+  for (const CampaignRecord& record : records) {
+    const CampaignSummary& stored = record.resumable();
+    if (stored.recipe == options.recipe && stored.shard == options.shard &&
+        stored.seed == seed.value_or(stored.seed) &&
+        stored.cases < options.own_runs() &&
+        (furthest == nullptr || stored.cases > furthest->cases))
+      furthest = &stored;
+  }
+  return furthest;
+}
+
+absl::StatusOr<CampaignSummary> Revive(CampaignSummary stored,
+                                       const CampaignOptions& options,
+                                       std::vector<std::string>& notices) {
+  const std::vector<Cause>& known = options.triage.known;
+  for (const Finding& entry : std::exchange(stored.findings, {})) {
+    if (std::error_code ignored;
+        !std::filesystem::exists(entry.path, ignored)) {
+      notices.push_back(entry.path.string() + " is gone");
+      continue;
+    }
+    HLO_ASSIGN_OR_RETURN(Finding finding, ReadFinding(entry.path));
+    HLO_ASSIGN_OR_RETURN(const Cause cause, Cause::Parse(finding.cause));
+    const auto line = std::ranges::find_if(known, [&](const Cause& other) {
+      return other.Covers(cause) &&
+             (other.ops.empty() || other.ops == cause.ops);
+    });
+    if (line != known.end()) {
+      stored.known[line->ToString()] += entry.count;
+      notices.push_back(entry.path.string() + " is known now");
+    } else if (PassesNow(finding, options.setup)) {
+      notices.push_back(entry.path.string() + " passes now");
+    } else {
+      finding.count = entry.count;
+      finding.first_case = entry.first_case;
+      finding.setup.program = options.setup.program;
+      finding.command = CommandThatRepeats(finding);
+      stored.findings.push_back(std::move(finding));
+    }
+  }
+  return stored;
+}
+
+}  // namespace hlofuzz

@@ -1,0 +1,247 @@
+#include "fuzz/cli/flag_set.h"
+
+#include <limits>
+
+#include "CLI/CLI.hpp"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "absl/time/time.h"
+
+namespace hlofuzz {
+namespace {
+
+// Decimal only: CLI11 would read 010 as eight, and -1 as a huge seed.
+template <typename Number>
+Number ParseNumber(const std::string& flag, const std::string& text, Number low,
+                   Number high) {
+  Number number = 0;
+  if (!absl::SimpleAtoi(text, &number) || number < low || number > high) {
+    throw CLI::ValidationError(
+        flag,
+        absl::StrCat(text, " is not a whole number from ", low, " to ", high));
+  }
+  return number;
+}
+
+std::chrono::milliseconds ParseTime(const std::string& flag,
+                                    const std::string& text) {
+  absl::Duration time;
+  if (!(absl::ParseDuration(text, &time) ||
+        absl::ParseDuration(text + "s", &time)) ||
+      time < absl::Milliseconds(1) || time > absl::Hours(24 * 365)) {
+    throw CLI::ValidationError(
+        flag,
+        text + " is not a time from 1ms to a year, such as 30s, 10m or 1h30m");
+  }
+  return absl::ToChronoMilliseconds(time);
+}
+
+CLI::Option* AddRead(CLI::App* command, const std::string& name,
+                     const char* type, const std::string& help,
+                     const std::function<void(const std::string&)>& read) {
+  return command->add_option_function<std::string>(name, read, help)
+      ->type_name(type);
+}
+
+}  // namespace
+
+void FlagSet::AddSwitch(const std::string& name, bool& field,
+                        const std::string& help) const {
+  command_->add_flag(name, field, help);
+}
+
+void FlagSet::AddInteger(const std::string& name, int64_t low, int64_t high,
+                         const std::string& help,
+                         const std::function<void(int64_t)>& store) const {
+  AddRead(command_, name, "N", help, [=](const std::string& text) {
+    store(ParseNumber(name, text, low, high));
+  });
+}
+
+void FlagSet::AddTime(
+    const std::string& name, const std::string& help,
+    const std::function<void(std::chrono::milliseconds)>& store) const {
+  AddRead(command_, name, "TIME", help,
+          [=](const std::string& text) { store(ParseTime(name, text)); });
+}
+
+CLI::Option* FlagSet::AddPath(const std::string& name,
+                              std::optional<std::string>& field,
+                              const char* type, const std::string& help) const {
+  return command_->add_option(name, field, help)->type_name(type);
+}
+
+void FlagSet::AddText(const char* name, std::string& field, const char* type,
+                      const std::string& help) const {
+  command_->add_option(name, field, help)
+      ->type_name(type)
+      ->capture_default_str();
+}
+
+CLI::Option* FlagSet::AddFiles() const {
+  return command_->add_option("file", flags_->files, "HLO text")
+      ->type_name("FILE");
+}
+
+CLI::Option* FlagSet::AddFolders(const std::string& help) const {
+  return command_->add_option("folder", flags_->files, help)
+      ->type_name("DIR")
+      ->required();
+}
+
+CLI::Option* FlagSet::AddOutput(const std::string& help) const {
+  return AddPath("--output", flags_->output, "FILE", help);
+}
+
+CLI::Option* FlagSet::AddOut(const std::string& help) const {
+  return command_->add_option("--out", flags_->setup.findings, help)
+      ->type_name("DIR");
+}
+
+CLI::Option* FlagSet::AddSeed(const std::string& help) const {
+  return AddRead(command_, "--seed", "N", help,
+                 [flags = flags_](const std::string& text) {
+                   flags->seed = ParseNumber<uint64_t>(
+                       "--seed", text, 0, std::numeric_limits<uint64_t>::max());
+                 });
+}
+
+void FlagSet::AddPasses(const std::string& fallback) const {
+  AddPath("--passes", flags_->passes, "A,B",
+          "Pass names, standard or none (default: " + fallback + ")");
+}
+
+void FlagSet::AddJobs(const std::string& help) const {
+  AddNumber("--jobs", flags_->jobs, 1, 1024, help);
+}
+
+void FlagSet::AddJson() const {
+  AddSwitch("--json", flags_->json, "Print one JSON object");
+}
+
+void FlagSet::AddTargetName(const std::string& help) const {
+  AddText("--target", flags_->setup.target.name, "NAME",
+          absl::StrCat(help, ": ", absl::StrJoin(TargetNames(), ", ")));
+}
+
+void FlagSet::AddInputs() const {
+  CLI::Option* inputs = AddPath("--inputs", flags_->inputs, "FILE",
+                                "The arguments, as np.savez writes them");
+  inputs->excludes(AddSeed("For random arguments (default: 0)"));
+}
+
+void FlagSet::AddTolerances() const {
+  const auto add = [&](const char* name, double Tolerance::* part,
+                       const char* help) {
+    const auto read = [flags = flags_, part](double value) {
+      Tolerance tolerance = flags->setup.tolerance.value_or(Tolerance());
+      tolerance.*part = value;
+      flags->setup.tolerance = tolerance;
+    };
+    command_->add_option_function<double>(name, read, help)
+        ->check(CLI::Range(0.0, 1e300).description(""));
+  };
+  add("--rtol", &Tolerance::relative,
+      "Compare with a relative tolerance, not ranges");
+  add("--atol", &Tolerance::absolute, "The same, with an absolute one");
+}
+
+void FlagSet::AddTestCommands() const {
+  const auto add = [&](const char* name, bool succeeds_on_bug,
+                       const char* help) {
+    const auto read = [=, flags = flags_](const std::string& line) {
+      flags->setup.command = {line, succeeds_on_bug};
+    };
+    return AddRead(command_, name, "CMD", help, read)
+        ->excludes("--target", "--passes");
+  };
+  add("--test", true, "Gets a file, and exits with 0 if the bug is there")
+      ->excludes(
+          add("--script", false, "Gets a file, and exits with 0 if it is not"));
+}
+
+void FlagSet::AddProfile() const {
+  AddPath("--corpus", flags_->corpus, "DIR",
+          "Splice and mutate the modules in this folder");
+  AddNumber("--size", flags_->size, 1, 1'000'000,
+            absl::StrCat("About this many instructions (default: ",
+                         kDefaultCaseSize, ")"));
+}
+
+void FlagSet::AddJsonAndJunit() const {
+  AddJson();
+  AddPath("--junit", flags_->junit, "FILE",
+          "Also write the results as JUnit XML");
+}
+
+void FlagSet::AddXla() const {
+  TargetOptions& target = flags_->setup.target;
+  AddText("--python", target.python, "PATH",
+          "A Python that has jaxlib, for xla and xla-passes");
+  AddText("--platform", target.platform, "NAME", "Any platform that JAX knows");
+  AddText("--xla-flags", target.xla_flags, "FLAGS", "Added to XLA_FLAGS");
+}
+
+void FlagSet::AddOtherTools() const {
+  TargetOptions& target = flags_->setup.target;
+  AddText("--rewriter", target.rewriter, "CMD",
+          "For rewriter: gets a file, and prints HLO");
+  AddText("--host-compiler", target.host_compiler, "CMD",
+          "For cuda-host (default: the one that built hlofuzz)");
+}
+
+void FlagSet::AddLimits() const {
+  Setup& setup = flags_->setup;
+  AddDuration("--timeout", setup.target.timeout,
+              "A pass or a target that takes longer hangs (default: 20s)");
+  AddNumber("--max-steps", setup.budget.steps, 1, kMaxCount,
+            absl::StrCat("The interpreter's budget of steps (default: ",
+                         setup.budget.steps, ")"));
+  command_
+      ->add_option("--max-memory", setup.budget.bytes,
+                   "The interpreter's budget of memory (default: 4GiB)")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+      ->check(CLI::Range(int64_t{1}, kMaxCount).description(""))
+      ->type_name("SIZE");
+}
+
+void FlagSet::AddTarget() const {
+  AddTargetName("What runs the module");
+  AddXla();
+  AddOtherTools();
+  AddSwitch("--strict", flags_->setup.strict,
+            "A pass that declines a module has an error");
+  AddLimits();
+}
+
+void FlagSet::AddTriage(const std::string& reduce_time) const {
+  AddOut("Where findings go (default: findings)");
+  AddPath("--known", flags_->known, "FILE",
+          "Causes that are no finding, one on each line");
+  AddDuration(
+      "--reduce-time", flags_->reduce_time,
+      "The time to reduce one finding in (default: " + reduce_time + ")");
+  AddJsonAndJunit();
+}
+
+void FlagSet::AddCampaign() const {
+  AddSeed("Fixes the cases (default: of a campaign to resume, or random)");
+  AddNumber("--runs", flags_->runs, 1, kMaxCount,
+            "End at this many cases, with earlier runs and other shards");
+  AddDuration("--time", flags_->time, "Stop after this long, such as 10m");
+  AddJobs("Worker processes (default: one a core)");
+  AddRead(command_, "--shard", "I/N", "Take only the Ith of every N cases",
+          [flags = flags_](const std::string& text) {
+            const absl::StatusOr<Shard> shard = Shard::Parse(text);
+            if (!shard.ok()) {
+              throw CLI::ValidationError("--shard",
+                                         std::string(shard.status().message()));
+            }
+            flags->shard = *shard;
+          });
+  AddSwitch("--restart", flags_->restarts,
+            "Start over, though --out has a campaign to resume");
+  AddProfile();
+}
+
+}  // namespace hlofuzz

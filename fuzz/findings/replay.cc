@@ -1,0 +1,50 @@
+#include "fuzz/findings/replay.h"
+
+#include <filesystem>
+#include <string>
+
+#include "fuzz/case/files.h"
+#include "fuzz/workers/judge_pool.h"
+#include "ir/base/status.h"
+
+namespace hlofuzz {
+namespace {
+
+constexpr int kRunsOfAFlakyCase = 20;
+
+absl::StatusOr<Verdict> Rerun(const std::filesystem::path& file,
+                              const std::string& passes, int runs,
+                              const Setup& setup) {
+  HLO_ASSIGN_OR_RETURN(const Case test_case, ReadCase(file));
+  HLO_ASSIGN_OR_RETURN(const Pipeline pipeline, ParsePipeline(passes));
+  while (true) {
+    HLO_ASSIGN_OR_RETURN(Verdict verdict,
+                         JudgeIsolated({test_case, pipeline}, setup));
+    if (--runs == 0 || verdict.outcome != Verdict::Outcome::kAgrees)
+      return verdict;
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Verdict> Replay(const Finding& finding, const Setup& setup) {
+  const int runs = finding.confirmed ? 1 : kRunsOfAFlakyCase;
+  HLO_ASSIGN_OR_RETURN(
+      Verdict verdict,
+      Rerun(finding.smallest_file(), finding.smallest().passes, runs, setup));
+  // A fix may cure the reduced case alone, so the original has the last word.
+  if (verdict.outcome != Verdict::Outcome::kFinding &&
+      finding.reduced.has_value()) {
+    HLO_ASSIGN_OR_RETURN(
+        const Verdict original,
+        Rerun(finding.path / "case.hlo", finding.original.passes, runs, setup));
+    if (original.outcome != Verdict::Outcome::kUnjudged) verdict = original;
+  }
+  // To end at all is to pass, if that is what the case failed to do.
+  if (verdict.outcome == Verdict::Outcome::kUnjudged && verdict.has_result &&
+      finding.verdict.kind != kind::kWrongResult)
+    verdict.outcome = Verdict::Outcome::kAgrees;
+  return verdict;
+}
+
+}  // namespace hlofuzz

@@ -1,0 +1,23 @@
+#ifndef HLOFUZZ_FUZZ_REPORT_JUNIT_H_
+#define HLOFUZZ_FUZZ_REPORT_JUNIT_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+#include "absl/types/span.h"
+#include "fuzz/campaign/json.h"
+#include "fuzz/campaign/summary.h"
+
+// JUnit XML, for the test pages of CI services. docs/ci.md lists the entries.
+
+namespace hlofuzz {
+
+// `command` names the suite.
+std::string SummaryToJunit(absl::string_view command,
+                           const CampaignSummary& summary);
+std::string ChecksToJunit(absl::string_view command,
+                          absl::Span<const CheckedFile> files);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_REPORT_JUNIT_H_

@@ -1,0 +1,34 @@
+#ifndef HLOFUZZ_FUZZ_WORKERS_JANITOR_H_
+#define HLOFUZZ_FUZZ_WORKERS_JANITOR_H_
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <vector>
+
+namespace hlofuzz {
+
+// A process that sleeps while this object lives. If its owner is killed, it
+// removes the owner's temporaries from `folders`, and ends.
+//
+// The owner also adopts what its dead workers had started, since a container
+// may have no other process to reap them.
+class Janitor {
+ public:
+  explicit Janitor(const std::vector<std::filesystem::path>& folders);
+  ~Janitor();
+  Janitor(const Janitor&) = delete;
+  Janitor& operator=(const Janitor&) = delete;
+
+ private:
+  pid_t pid_ = -1;
+  int pipe_ = -1;
+};
+
+// Reaps those that have died, and says whether any still lives. No Subprocess
+// of this process may be running.
+bool ReapOrphans();
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_WORKERS_JANITOR_H_

@@ -1,0 +1,60 @@
+"""Runs the commands of the pages that walk a user through a job."""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def blocks(page, language="sh"):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+
+
+@pytest.fixture(autouse=True)
+def venv(tmp_path):
+    (tmp_path / "venv").symlink_to(sys.prefix)
+
+
+def test_a_jax_program_gives_a_wrong_answer(shell, tmp_path):
+    (program,) = blocks("wrong-answer.md", "python")
+    save, check, compare = blocks("wrong-answer.md")
+    (tmp_path / "program.py").write_text(program)
+    shell(save)
+    assert "wrong-result in algsimp [dynamic-slice]" in shell(check, status=1)
+    (reduced,) = tmp_path.glob("findings/*/reduced.hlo")
+    assert "tanh" in (tmp_path / "model.hlo").read_text() and "tanh" not in reduced.read_text()
+    assert "0 of 1 findings still fail" in shell(compare)
+
+
+def test_i_maintain_a_backend(shell, tmp_path, monkeypatch):
+    monkeypatch.setenv("platform", "cpu")
+    doctor, fuzz, silence, replay = blocks("backend.md")
+    assert re.search(r"^xla +works", shell(doctor), re.MULTILINE)
+    fuzz, silence = (text.replace("--runs=5000", "--runs=60") for text in (fuzz, silence))
+    fuzz, report = fuzz.splitlines()
+    shell(fuzz, status=1)
+    shell(report)
+    assert (tmp_path / "findings" / "report.html").exists()
+    assert " known: " in shell(silence)
+    assert "still fails" in shell(replay, status=1)
+
+
+def test_i_wrote_a_pass(shell, tmp_path, monkeypatch):
+    build, find, reduce = blocks("own-pass.md")
+    example = shutil.copytree(DOCS / "example", tmp_path / "example")
+    monkeypatch.setenv("work", str(tmp_path))
+    shell(f"cd '{DOCS.parent}'\n" + build.replace("docs/example", str(example)))
+    for command in find.splitlines():
+        assert "wrong-result in halve" in shell(command, status=(1, 77)), command
+    shell(reduce)
+    for small in [tmp_path / "small.hlo", *tmp_path.glob("findings/*/reduced.hlo")]:
+        assert " divide(" in small.read_text() and small.read_text().count(" = ") <= 4
+
+    source = example / "halve.cc"
+    fix = re.search(r"Add `(.*?)`", (DOCS / "own-pass.md").read_text())[1]
+    source.write_text(source.read_text().replace("!IsFree(*op)", f"{fix} !IsFree(*op)"))
+    assert "passes now" in shell("cmake --build . --target tool && ./tool replay findings")
