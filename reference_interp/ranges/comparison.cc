@@ -76,29 +76,40 @@ absl::StatusOr<Value> Compare(const RangeCall& call) {
 
 absl::StatusOr<Value> TopK(const RangeCall& call) {
   const Bounds& array = call.operands[0];
-  const Orders better = call.op.Get(attr::kLargest) ? kGreater : kLess;
+  const bool largest = call.op.Get(attr::kLargest);
   const int64_t length = array.shape().dims().back();
   const int64_t k = call.op.Get(attr::kK);
   Bounds values(call.op.shape().element(0));
   Bounds positions(call.op.shape().element(1));
+  const auto orders = [&](int64_t a, int64_t b) {
+    return OrdersOf(array, a, array, b, /*total=*/true);
+  };
+  const auto surely_beats = [&](int64_t a, int64_t b) {
+    return (orders(a, b) &
+            ~((largest ? kGreater : kLess) | (a < b ? kEqual : 0))) == 0;
+  };
+  const auto is_better_at_best = [&](int64_t a, int64_t b) {
+    if (!IsFloat(array.type()))
+      return orders(a, b) == (largest ? kGreater : kLess);
+    const Range x = WithFlushing(array.Get<Range>(a), array.type());
+    const Range y = WithFlushing(array.Get<Range>(b), array.type());
+    return largest ? std::strong_order(x.high, y.high) > 0
+                   : std::strong_order(x.low, y.low) < 0;
+  };
   for (int64_t line = 0; line * k < values.size(); ++line) {
-    Offsets left(length);
-    std::iota(left.begin(), left.end(), line * length);
-    // A place is known if one element surely beats all that are left.
-    const auto beats = [&](int64_t a, int64_t b) {
-      const Orders allowed = a < b ? better | kEqual : better;
-      return a == b ||
-             (OrdersOf(array, a, array, b, /*total=*/true) & ~allowed) == 0;
-    };
-    for (int64_t place = line * k; place < (line + 1) * k; ++place) {
-      int64_t best = left.front();
-      for (const int64_t rival : left) {
-        if (beats(rival, best)) best = rival;
-      }
-      if (!std::ranges::all_of(left, std::bind_front(beats, best))) break;
-      values.CopyCell(place, array, best);
-      positions.Set(place, MaybeInteger(best % length));
-      std::erase(left, best);
+    Offsets ranked(length);
+    std::iota(ranked.begin(), ranked.end(), line * length);
+    // What may be anything may come anywhere.
+    if (length > 1 && std::ranges::any_of(ranked, [&](int64_t a) {
+          return orders(a, a) == kAnyOrder;
+        }))
+      continue;
+    std::ranges::stable_sort(ranked, is_better_at_best);
+    // So to beat the next is to beat all that are left.
+    for (int64_t i = 0; i < k; ++i) {
+      if (i + 1 < length && !surely_beats(ranked[i], ranked[i + 1])) break;
+      values.CopyCell(line * k + i, array, ranked[i]);
+      positions.Set(line * k + i, MaybeInteger(ranked[i] % length));
     }
   }
   return Value::Tuple(call.op.shape(), {values, positions});

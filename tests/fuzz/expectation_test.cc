@@ -33,6 +33,33 @@ std::string OpinionOf(absl::string_view instructions,
       .value_or(expectation.decided() > 0 ? "allowed" : "undecided");
 }
 
+TEST(ExpectationTest, TopKIsKnownAsFarAsEachSurelyBeatsTheRest) {
+  const auto positions = [](absl::string_view array, absl::string_view flags) {
+    return absl::StrCat("t = topk(", array, "), k=2", flags,
+                        "\nr = get-tuple-element(t), index=1");
+  };
+  const std::string ties = positions("f32[4] constant({1, 3, 1, 3})", "");
+  EXPECT_EQ(OpinionOf(ties, "s32[2] {1, 3}"), "allowed");
+  EXPECT_NE(OpinionOf(ties, "s32[2] {3, 1}"), "allowed");
+  EXPECT_NE(
+      OpinionOf(positions("s32[3] constant({5, -1, 2})", ", largest=false"),
+                "s32[2] {1, 0}"),
+      "allowed");
+  const std::string near =
+      positions("exponential(f32[3] constant({1, 9, 1}))", "");
+  EXPECT_EQ(OpinionOf(near, "s32[2] {1, 2}"), "allowed");
+  EXPECT_NE(OpinionOf(near, "s32[2] {0, 2}"), "allowed");
+  EXPECT_EQ(
+      OpinionOf(positions("f32[3] constant({1, nan, 2})", ""), "s32[2] {0, 1}"),
+      "undecided");
+  // Place by place, this would take hours.
+  EXPECT_EQ(OpinionOf("i = s32[300000] iota(), iota_dimension=0\nt = topk(i), "
+                      "k=300000\nv = get-tuple-element(t), index=0\nr = "
+                      "slice(v), slice={[299999:300000]}",
+                      "s32[1] {0}"),
+            "allowed");
+}
+
 TEST(ExpectationTest, SmallSumsAndConversionsStayExact) {
   const std::string sum =
       "r = reduce(f32[4] constant({1, 2.5, -7, 100}), f32[] constant(0)), "
