@@ -255,6 +255,7 @@ CampaignSummary CampaignOptions::Begin() const {
   summary.seed = seed;
   summary.shard = shard;
   summary.recipe = recipe;
+  if (summary.cases == 0) summary.build = build;
   return summary;
 }
 

@@ -47,8 +47,9 @@ struct CampaignOptions {
   // it. 0 is for none.
   int64_t survey_period = 0;
   TriageOptions triage;
-  // It is only passed on to the summary.
+  // These are only passed on to the summary.
   std::string recipe = {};
+  std::string build = {};
   // A checkpoint to go on from.
   CampaignSummary earlier = {};
   // Is given checkpoints: at the start, after each finding, every few seconds,

@@ -17,6 +17,7 @@ Json JsonOf(const CampaignSummary& summary) {
                {"seed", summary.seed},
                {"shard", summary.shard.ToString()},
                {"recipe", summary.recipe},
+               {"build", summary.build},
                {"rounds", summary.rounds},
                {"cases", summary.cases},
                {"unjudged", summary.unjudged},
@@ -61,6 +62,7 @@ absl::StatusOr<CampaignSummary> SummaryOf(const Json& json) {
   HLO_REQUIRE(std::ranges::all_of(summary.recipe, absl::ascii_isxdigit) &&
                   summary.cases >= 0,
               "its recipe or its count of cases is damaged");
+  summary.build = json.value("build", "");
   summary.rounds = json.value("rounds", summary.rounds);
   json.at("ops").get_to(summary.ops);
   summary.rules = json.value("rules", summary.rules);

@@ -15,6 +15,7 @@
 #include "fuzz/findings/cause.h"
 #include "fuzz/findings/folder.h"
 #include "ir/base/status.h"
+#include "ir/base/temporaries.h"
 
 namespace hlofuzz {
 namespace {
@@ -30,8 +31,11 @@ bool Explains(const Finding& earlier, const Finding& later) {
   const absl::StatusOr<Cause> first = Cause::Parse(earlier.cause);
   const absl::StatusOr<Cause> second = Cause::Parse(later.cause);
   if (!first.ok() || !second.ok() || !first->Covers(*second) ||
-      !earlier.reduced.has_value() || !later.reduced.has_value())
+      !earlier.reduced.has_value())
     return false;
+  // It was saved in haste, and its campaign has judged the case again since.
+  if (!later.reduced.has_value())
+    return later.of_a_campaign && later.first_case == kOfNoCampaign;
   if (first->ops.empty()) return earlier.confirmed;
   const auto module = ReadModule(later.smallest_file());
   return module.ok() && !RarestOp(**module, *first).empty();
@@ -42,10 +46,12 @@ class Merger {
   Merger(fs::path out, std::string program)
       : out_(std::move(out)), program_(std::move(program)) {}
 
-  // What `out` has comes first, and stays.
+  // What is directly in `out` comes first, and stays.
   absl::Status Read(const fs::path& top, bool is_out) {
     HLO_ASSIGN_OR_RETURN(const auto paths, FindingFolders(top));
+    std::error_code error;
     for (const fs::path& path : paths) {
+      if (is_out && !fs::equivalent(path.parent_path(), top, error)) continue;
       absl::StatusOr<Finding> finding = ReadFinding(path);
       if (!finding.ok()) {
         merged_.errors.push_back(finding.status());
@@ -54,14 +60,17 @@ class Merger {
       }
     }
     std::vector<fs::path> folders = {top};
-    std::error_code ignored;
-    for (const auto& entry : fs::recursive_directory_iterator(
-             top, fs::directory_options::skip_permission_denied, ignored)) {
-      if (entry.is_directory(ignored)) folders.push_back(entry);
+    for (fs::recursive_directory_iterator entry(top, error), end;
+         !is_out && entry != end; entry.increment(error)) {
+      if (IsTemporary(entry->path())) {
+        entry.disable_recursion_pending();
+      } else if (entry->is_directory(error)) {
+        folders.push_back(*entry);
+      }
     }
     bool is_empty = paths.empty();
     for (const fs::path& folder : folders) {
-      HLO_ASSIGN_OR_RETURN(const auto records, ReadRecords(folder));
+      const auto records = ReadRecords(folder, merged_.errors);
       for (const CampaignRecord& record : records) KeepIfFurthest(record);
       is_empty &= records.empty();
     }
@@ -87,12 +96,11 @@ class Merger {
       HLO_RETURN_IF_ERROR(SaveRecord(record, out_));
       AddToSum(record.summary);
     }
-    for (Finding& finding : kept())
-      finding.count = std::max<int64_t>(finding.count, 1);
+    SettleUnlisted();
     std::ranges::sort(kept(), {}, [](const Finding& finding) {
       return std::tie(finding.first_case, finding.path);
     });
-    NoteMissingShards();
+    NoteOddShards();
     return std::move(merged_);
   }
 
@@ -166,6 +174,7 @@ class Merger {
       sum.target = summary.target;
       sum.seed = summary.seed;
       sum.recipe = summary.recipe;
+      sum.build = summary.build;
     }
     sum.AddCounts(summary);
     for (const Finding& entry : summary.findings) {
@@ -176,14 +185,33 @@ class Merger {
     }
   }
 
-  void NoteMissingShards() {
+  // A campaign drops a finding that passes now or has become known.
+  void SettleUnlisted() {
+    for (Finding& finding : std::exchange(kept(), {})) {
+      if (finding.count == 0 && finding.of_a_campaign && !records_.empty()) {
+        merged_.notices.push_back(
+            finding.path.string() +
+            " is kept but not counted, since no campaign lists it any more");
+        continue;
+      }
+      finding.count = std::max<int64_t>(finding.count, 1);
+      kept().push_back(std::move(finding));
+    }
+  }
+
+  void NoteOddShards() {
     std::map<std::tuple<uint64_t, std::string, int64_t>, int64_t> present;
     for (const auto& [name, record] : records_) {
       const CampaignSummary& summary = record.summary;
       ++present[{summary.seed, summary.recipe, summary.shard.count}];
     }
+    std::set<std::pair<uint64_t, std::string>> campaigns;
     for (const auto& [campaign, shards] : present) {
       const auto& [seed, recipe, count] = campaign;
+      if (!campaigns.emplace(seed, recipe).second)
+        merged_.notices.push_back(absl::StrCat(
+            "seed ", seed,
+            " was split in more than one way, so some cases count twice"));
       if (shards < count)
         merged_.notices.push_back(absl::StrCat(
             "seed ", seed, " has only ", shards, " of its ", count, " shards"));

@@ -12,11 +12,11 @@
 namespace hlofuzz {
 
 struct Merged {
-  // Of all campaigns, with all findings that the folder now has.
+  // Of all campaigns, with the findings of those and of `check`.
   CampaignSummary sum;
   // Shards that are missing, and causes that were put down to others.
   std::vector<std::string> notices;
-  // One for each finding that had to be left out.
+  // One for each finding or campaign that had to be left out.
   std::vector<absl::Status> errors;
 };
 

@@ -36,8 +36,8 @@ absl::Status SaveRecord(const CampaignRecord& record, const fs::path& folder) {
   return WriteFile(folder / FileNameOf(record.summary), RecordToJson(record));
 }
 
-absl::StatusOr<std::vector<CampaignRecord>> ReadRecords(
-    const fs::path& folder) {
+std::vector<CampaignRecord> ReadRecords(const fs::path& folder,
+                                        std::vector<absl::Status>& errors) {
   std::error_code no_folder;
   std::vector<CampaignRecord> records;
   for (const fs::path& file :
@@ -45,9 +45,15 @@ absl::StatusOr<std::vector<CampaignRecord>> ReadRecords(
     if (!file.filename().string().starts_with(kPrefix) ||
         file.extension() != ".json")
       continue;
-    HLO_ASSIGN_OR_RETURN(const std::string text, ReadFile(file));
-    absl::StatusOr<CampaignRecord> record = RecordFromJson(text);
-    HLO_RETURN_IF_ERROR(WithContext(record.status(), file.string()));
+    const absl::StatusOr<std::string> text = ReadFile(file);
+    absl::StatusOr<CampaignRecord> record =
+        text.ok() ? RecordFromJson(*text) : text.status();
+    if (!record.ok()) {
+      errors.push_back(WithContext(
+          record.status(),
+          absl::StrCat("the campaign in ", file.string(), " is left out")));
+      continue;
+    }
     LocateFindings(record->summary, folder);
     if (record->checkpoint.has_value())
       LocateFindings(*record->checkpoint, folder);

@@ -32,9 +32,10 @@ absl::Status SaveRecord(const CampaignRecord& record,
                         const std::filesystem::path& folder);
 
 // Those directly in `folder`. Their findings have only what RecordFromJson
-// reads, with paths that lead into `folder`.
-absl::StatusOr<std::vector<CampaignRecord>> ReadRecords(
-    const std::filesystem::path& folder);
+// reads, with paths that lead into `folder`. A file that cannot be read adds to
+// `errors`.
+std::vector<CampaignRecord> ReadRecords(const std::filesystem::path& folder,
+                                        std::vector<absl::Status>& errors);
 
 }  // namespace hlofuzz
 

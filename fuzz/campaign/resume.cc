@@ -6,6 +6,7 @@
 
 #include "fuzz/findings/folder.h"
 #include "fuzz/findings/replay.h"
+#include "ir/base/files.h"
 #include "ir/base/hash.h"
 #include "ir/base/status.h"
 #include "ir/text/printer.h"
@@ -21,7 +22,26 @@ bool PassesNow(const Finding& finding, Setup setup) {
   return verdict.ok() && verdict->outcome == Verdict::Outcome::kAgrees;
 }
 
+// Why to go on from it could hide a finding. Empty if it could not.
+std::string Objection(const CampaignSummary& stored,
+                      const CampaignOptions& options) {
+  // With --runs, each of those cases is asked for.
+  if (options.runs.has_value() && stored.build != options.build)
+    return "another build of this program ran it";
+  for (const auto& [cause, count] : stored.known) {
+    if (std::ranges::count(options.triage.known, cause, &Cause::ToString) == 0)
+      return absl::StrCat("it took \"", cause, "\" as known");
+  }
+  return "";
+}
+
 }  // namespace
+
+std::string HashOfThisProgram() {
+  return absl::StrCat(
+      absl::Hex(HashBytes(ReadFile("/proc/self/exe").value_or("")) >> 32,
+                absl::kZeroPad8));
+}
 
 std::string RecipeOf(const CampaignOptions& options, absl::string_view driver,
                      absl::string_view target_version) {
@@ -41,15 +61,22 @@ std::string RecipeOf(const CampaignOptions& options, absl::string_view driver,
 
 const CampaignSummary* FindUnfinished(absl::Span<const CampaignRecord> records,
                                       const CampaignOptions& options,
-                                      std::optional<uint64_t> seed) {
+                                      std::optional<uint64_t> seed,
+                                      std::vector<std::string>& notices) {
   const CampaignSummary* furthest = nullptr;
   for (const CampaignRecord& record : records) {
     const CampaignSummary& stored = record.resumable();
-    if (stored.recipe == options.recipe && stored.shard == options.shard &&
-        stored.seed == seed.value_or(stored.seed) &&
-        stored.cases < options.own_runs() &&
-        (furthest == nullptr || stored.cases > furthest->cases))
+    if (stored.recipe != options.recipe || stored.shard != options.shard ||
+        stored.seed != seed.value_or(stored.seed) ||
+        stored.cases >= options.own_runs())
+      continue;
+    if (const std::string objection = Objection(stored, options);
+        !objection.empty()) {
+      notices.push_back(absl::StrCat("seed ", stored.seed,
+                                     " is not resumed, since ", objection));
+    } else if (furthest == nullptr || stored.cases > furthest->cases) {
       furthest = &stored;
+    }
   }
   return furthest;
 }

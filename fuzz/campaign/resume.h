@@ -19,14 +19,19 @@ namespace hlofuzz {
 std::string RecipeOf(const CampaignOptions& options, absl::string_view driver,
                      absl::string_view target_version);
 
+// For CampaignSummary::build.
+std::string HashOfThisProgram();
+
 // Of those with the recipe and the shard of `options`, and with `seed` if there
 // is one, the campaign that got furthest and has cases left. It may be null.
 //
 // One that has none left is to start over: whoever asks for it again may have
-// changed the code under test.
+// changed the code under test. So is one whose verdicts no longer hold, with a
+// notice.
 const CampaignSummary* FindUnfinished(absl::Span<const CampaignRecord> records,
                                       const CampaignOptions& options,
-                                      std::optional<uint64_t> seed);
+                                      std::optional<uint64_t> seed,
+                                      std::vector<std::string>& notices);
 
 // Reads the findings of `stored` from their folders, and replays them. Those
 // that are gone, pass now or have become known are left out, with a notice.

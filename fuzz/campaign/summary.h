@@ -40,6 +40,8 @@ struct CampaignSummary {
   Shard shard = {};
   // A hash of all else that fixes the cases and how they are judged.
   std::string recipe = {};
+  // A hash of the program that judged its first cases.
+  std::string build = {};
 
   int64_t cases = 0;
   int64_t unjudged = 0;

@@ -260,8 +260,7 @@ class CommandLine {
     // A user's command may not bear being run twice at once.
     if (flags_.setup.command.has_value() && !flags_.given.contains("--jobs"))
       flags_.jobs = 1;
-    if (flags_.junit.has_value())
-      HLO_RETURN_IF_ERROR(CheckKeepsInputs("--junit", *flags_.junit, flags_));
+    HLO_RETURN_IF_ERROR(BeginJunit(command.get_name(), flags_));
 
     std::filesystem::path& scratch = flags_.setup.target.scratch;
     const Janitor janitor({flags_.setup.findings, scratch});

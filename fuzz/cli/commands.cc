@@ -29,9 +29,8 @@ void StopAtSignal(int signal) {
   std::signal(signal, SIG_DFL);
 }
 
-ExitCode WriteJunit(const std::filesystem::path& file, absl::string_view xml) {
-  absl::Status status = MakeDirectories("." / file.parent_path());
-  if (status.ok()) status = WriteFile(file, xml);
+ExitCode WriteJunit(const std::string& file, absl::string_view xml) {
+  const absl::Status status = WriteFile(file, xml);
   return status.ok() ? ExitCode::kOk : Report(status);
 }
 
@@ -76,6 +75,17 @@ absl::Status CheckKeepsInputs(absl::string_view flag, const std::string& output,
                 flag, " would overwrite ", input);
   }
   return absl::OkStatus();
+}
+
+absl::Status BeginJunit(absl::string_view command, const Flags& flags) {
+  if (!flags.junit.has_value()) return absl::OkStatus();
+  const std::filesystem::path file = *flags.junit;
+  HLO_RETURN_IF_ERROR(CheckKeepsInputs("--junit", file, flags));
+  // A pipe or a device takes only one document.
+  if (std::error_code is_new; std::filesystem::is_other(file, is_new))
+    return absl::OkStatus();
+  HLO_RETURN_IF_ERROR(MakeDirectories("." / file.parent_path()));
+  return WriteFile(file, UnfinishedJunit(command));
 }
 
 ExitCode Present(absl::string_view command, const CampaignSummary& summary,

@@ -90,6 +90,10 @@ bool WasInterrupted();
 absl::Status CheckKeepsInputs(absl::string_view flag, const std::string& output,
                               const Flags& flags);
 
+// So that a bad --junit is refused at once, and no earlier result outlasts a
+// failure.
+absl::Status BeginJunit(absl::string_view command, const Flags& flags);
+
 // These give the results in the forms that the flags ask for, and say whether
 // that worked. `title` starts the last line.
 ExitCode Present(absl::string_view command, const CampaignSummary& summary,

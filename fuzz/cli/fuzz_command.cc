@@ -37,20 +37,24 @@ absl::StatusOr<CampaignOptions> CampaignOptionsFor(absl::string_view command,
                          ParsePipeline(flags.passes.value_or("")));
   }
   options.recipe = RecipeOf(options, command, target.version);
+  options.build = HashOfThisProgram();
   return options;
 }
 
 absl::Status ResumeIfAny(absl::Span<const CampaignRecord> records,
                          const Flags& flags, CampaignOptions& options) {
-  const CampaignSummary* stored =
-      flags.restarts ? nullptr : FindUnfinished(records, options, flags.seed);
-  if (stored == nullptr) return absl::OkStatus();
-  std::cerr << "resuming after " << stored->cases << " cases, with "
-            << stored->findings.size() << " findings to replay\n";
+  if (flags.restarts) return absl::OkStatus();
   std::vector<std::string> notices;
-  HLO_ASSIGN_OR_RETURN(options.earlier, Revive(*stored, options, notices));
+  if (const CampaignSummary* stored =
+          FindUnfinished(records, options, flags.seed, notices)) {
+    std::cerr
+        << "resuming after " << stored->cases << " cases, with "
+        << stored->findings.size()
+        << " findings to replay; --restart would judge those cases again\n";
+    HLO_ASSIGN_OR_RETURN(options.earlier, Revive(*stored, options, notices));
+    options.seed = stored->seed;
+  }
   for (const std::string& notice : notices) std::cerr << notice << "\n";
-  options.seed = stored->seed;
   return absl::OkStatus();
 }
 
@@ -69,7 +73,9 @@ absl::StatusOr<ExitCode> Conduct(absl::string_view command,
   HLO_ASSIGN_OR_RETURN(CampaignOptions options,
                        CampaignOptionsFor(command, flags));
   HLO_ASSIGN_OR_RETURN(const auto lock, FolderLock::Take(folder));
-  HLO_ASSIGN_OR_RETURN(const auto records, ReadRecords(folder));
+  std::vector<absl::Status> damaged;
+  const std::vector<CampaignRecord> records = ReadRecords(folder, damaged);
+  for (const absl::Status& error : damaged) Report(error);
   HLO_RETURN_IF_ERROR(ResumeIfAny(records, flags, options));
   const bool keeps_record = flags.restarts || !HasGoneFurther(records, options);
   CatchInterrupts();

@@ -26,13 +26,14 @@ absl::StatusOr<ExitCode> DotCommand(const Flags& flags) {
 absl::StatusOr<ExitCode> ReportCommand(const Flags& flags) {
   const std::filesystem::path folder = flags.files[0];
   HLO_ASSIGN_OR_RETURN(const auto paths, FindingFolders(folder));
-  HLO_ASSIGN_OR_RETURN(const auto records, ReadRecords(folder));
+  std::vector<absl::Status> damaged;
   std::vector<CampaignSummary> campaigns;
-  for (const CampaignRecord& record : records)
+  for (const CampaignRecord& record : ReadRecords(folder, damaged))
     campaigns.push_back(record.summary);
+  ExitCode code = ExitCode::kOk;
+  for (const absl::Status& error : damaged) code = Report(error);
   HLO_REQUIRE(!paths.empty() || !campaigns.empty(), folder.string(),
               " holds no finding and no summary of a campaign");
-  ExitCode code = ExitCode::kOk;
   std::vector<Finding> findings;
   for (const std::filesystem::path& path : paths) {
     absl::StatusOr<Finding> finding = ReadFinding(path);

@@ -41,6 +41,8 @@ struct Finding {
   std::string first_wrong;
   // Whether a fresh process found the same. If not, it is flaky.
   bool confirmed = true;
+  // Whether a campaign saved it, and not `check`.
+  bool of_a_campaign = false;
 
   // If saving failed, this says why, and the next two are empty.
   absl::Status saved;

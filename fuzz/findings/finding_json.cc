@@ -80,6 +80,7 @@ std::string FindingToJson(const Finding& finding) {
   json.update(
       {{"versions",
         {{"hlofuzz", finding.version}, {"target", finding.verdict.version}}},
+       {"of_a_campaign", finding.of_a_campaign},
        {"target", finding.setup.target.name},
        {"flags", FlagsToJson(finding.setup)}});
   json.update(CaseToJson(finding.original));
@@ -108,6 +109,7 @@ absl::StatusOr<Finding> FindingFromJson(absl::string_view text) try {
       .version = json.at("versions").at("hlofuzz"),
       .original = CaseFromJson(json),
       .confirmed = json.at("confirmed"),
+      .of_a_campaign = json.value("of_a_campaign", false),
       .command = json.at("command")};
   if (const Json& reduced = json.at("reduced"); !reduced.is_null()) {
     finding.reduced = CaseFromJson(reduced);

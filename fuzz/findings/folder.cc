@@ -87,6 +87,7 @@ absl::StatusOr<Finding> ConfirmAndSave(const Dossier& dossier,
                      .original = Summary(dossier.original),
                      .first_wrong = dossier.first_wrong,
                      .confirmed = false,
+                     .of_a_campaign = dossier.of_a_campaign,
                      .path = setup.findings / FolderName(dossier, setup)};
   if (dossier.reduced.has_value()) finding.reduced = Summary(*dossier.reduced);
   const Candidate& smallest = dossier.smallest();
@@ -151,9 +152,9 @@ absl::StatusOr<std::vector<fs::path>> FindingFolders(const fs::path& path) {
            entry(path, fs::directory_options::follow_directory_symlink, error),
        end;
        !error && entry != end; entry.increment(error)) {
-    const fs::path folder = entry->path().parent_path();
-    if (entry->path().filename() == kRecord && !IsTemporary(folder))
-      folders.push_back(folder);
+    if (IsTemporary(entry->path())) entry.disable_recursion_pending();
+    if (entry->path().filename() == kRecord)
+      folders.push_back(entry->path().parent_path());
   }
   HLO_REQUIRE(!error, "cannot read the folder ", path.string(), ": ",
               error.message());

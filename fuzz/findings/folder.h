@@ -28,6 +28,7 @@ struct Dossier {
   std::string first_wrong;
   // How many runs it may take to fail.
   int repeat = 1;
+  bool of_a_campaign = false;
 };
 
 // Judges the smallest case in a fresh worker to confirm it, and writes a folder

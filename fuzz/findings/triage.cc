@@ -96,8 +96,10 @@ void Triage::Count(const Group& group) {
 }
 
 absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict,
-                         int64_t case_number) {
-  Dossier dossier = {.original = failing, .verdict = verdict};
+                         std::optional<int64_t> case_number) {
+  Dossier dossier = {.original = failing,
+                     .verdict = verdict,
+                     .of_a_campaign = case_number.has_value()};
   Cause cause = Cause::Of(verdict);
   // After a fault of hlofuzz's own, the case may not even be valid.
   Candidate rest =
@@ -122,7 +124,7 @@ absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict,
                          return HasTime();
                        }));
   deadline_.reset();
-  finding.first_case = case_number;
+  finding.first_case = case_number.value_or(0);
   if (!options_.ungrouped) groups_.push_back({cause, findings_.size()});
   findings_.push_back(std::move(finding));
   return absl::OkStatus();

@@ -43,8 +43,9 @@ class Triage {
   void GoOnFrom(const std::vector<Finding>& findings,
                 const std::map<std::string, int64_t>& silenced);
 
+  // Only a campaign's cases have numbers.
   absl::Status Add(const Candidate& failing, const Verdict& verdict,
-                   int64_t case_number = 0);
+                   std::optional<int64_t> case_number = std::nullopt);
 
   const std::vector<Finding>& findings() const { return findings_; }
   // How many cases each known cause has had.

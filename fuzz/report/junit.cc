@@ -82,7 +82,9 @@ std::string SummaryToJunit(absl::string_view command,
   if (summary.has_judged()) {
     suite.Pass("cases were judged", headline);
   } else {
-    suite.Miss("cases were judged", "error", headline);
+    const bool is_empty_shard = summary.cases == 0 && summary.shard.count > 1;
+    suite.Miss("cases were judged", is_empty_shard ? "skipped" : "error",
+               headline);
   }
   if (!summary.generator_faults.empty())
     suite.Miss("cases were generated", "error",
@@ -92,6 +94,13 @@ std::string SummaryToJunit(absl::string_view command,
   for (const auto& [cause, count] : summary.known)
     suite.Miss(cause, "skipped", absl::StrCat("known; ", count, " cases"));
   return std::move(suite).Finish(summary.elapsed.count());
+}
+
+std::string UnfinishedJunit(absl::string_view command) {
+  Suite suite(command);
+  suite.Miss("it finished", "error",
+             "hlofuzz was killed, or stopped with an error");
+  return std::move(suite).Finish(0);
 }
 
 std::string ChecksToJunit(absl::string_view command,

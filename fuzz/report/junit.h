@@ -15,6 +15,8 @@ namespace hlofuzz {
 // `command` names the suite.
 std::string SummaryToJunit(absl::string_view command,
                            const CampaignSummary& summary);
+// For a command that has only begun.
+std::string UnfinishedJunit(absl::string_view command);
 std::string ChecksToJunit(absl::string_view command,
                           absl::Span<const CheckedFile> files);
 

@@ -21,7 +21,8 @@ HLO_EXPORTED hlofuzz::Emulation emulation;
 HLO_EXPORTED __align__(
     16) unsigned char shared_memory[hlofuzz::kMaxSharedBytes];
 
-double rint(double), sin(double), cos(double), fabs(double), copysign(double, double);
+double rint(double), sin(double), cos(double), fabs(double),
+    copysign(double, double);
 
 }  // extern "C"
 

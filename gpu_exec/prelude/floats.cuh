@@ -8,8 +8,10 @@ namespace floats {
 
 // Library functions are large. Out of line, a whole batch of kernels shares the
 // time to compile each.
-#define HLO_FROM_LIBRARY(Name, name)                                    \
-  static __device__ __noinline__ f32 Name(f32 x) { return HLO_MATH(name##f)(x); } \
+#define HLO_FROM_LIBRARY(Name, name)               \
+  static __device__ __noinline__ f32 Name(f32 x) { \
+    return HLO_MATH(name##f)(x);                   \
+  }                                                \
   static __device__ __noinline__ f64 Name(f64 x) { return HLO_MATH(name)(x); }
 HLO_FROM_LIBRARY(Floor, floor)
 HLO_FROM_LIBRARY(Ceil, ceil)
@@ -37,9 +39,11 @@ HLO_FROM_LIBRARY(Atanh, atanh)
 
 #define HLO_FROM_LIBRARY(Name, name)                      \
   static __device__ __noinline__ f32 Name(f32 a, f32 b) { \
-    return HLO_MATH(name##f)(a, b);                                 \
+    return HLO_MATH(name##f)(a, b);                       \
   }                                                       \
-  static __device__ __noinline__ f64 Name(f64 a, f64 b) { return HLO_MATH(name)(a, b); }
+  static __device__ __noinline__ f64 Name(f64 a, f64 b) { \
+    return HLO_MATH(name)(a, b);                          \
+  }
 HLO_FROM_LIBRARY(Remainder, fmod)
 HLO_FROM_LIBRARY(Power, pow)
 HLO_FROM_LIBRARY(Atan2, atan2)

@@ -116,6 +116,8 @@ def test_ctrl_c_in_a_reduction_leaves_that_case_to_do(hlofuzz, tmp_path):
         assert json.loads(process.communicate()[0])["findings"]
     (tmp_path / "slow").unlink()
     assert summary_of(hlofuzz(*flags, status=1)) == whole
+    merged = summary_of(hlofuzz("merge", "findings", "--out=all", "--json"))
+    assert len(merged["findings"]) == len(list(tmp_path.glob("all/*/"))) == len(whole["findings"])
 
 
 def test_without_a_seed_it_resumes_only_what_has_cases_left(hlofuzz):
@@ -150,10 +152,30 @@ def test_findings_that_are_fixed_known_or_deleted_fail_nothing(hlofuzz, tmp_path
     assert f"{first['path']} is known now" in notices
     assert f"{second['path']} is gone" in notices
     assert f"{third['path']} passes now" in notices
+    assert " 0 findings" in hlofuzz("merge", "findings", "--out=all").stdout
 
     # One that has no cases left runs again, and so sees a new fault.
     (tmp_path / "faults.sed").write_text(THREE_FAULTS)
     assert "resuming" not in run(61, status=1).stderr
+
+
+def test_verdicts_that_may_no_longer_hold_are_not_resumed(planted, tmp_path):
+    (tmp_path / "known.txt").write_text("error in planted-error")
+    flags = ["fuzz", "--seed=1", "--passes=planted-error"]
+    planted(*flags, "--runs=5", "--known=known.txt")
+    assert "not resumed, since it took" in planted(*flags, "--runs=6", status=1).stderr
+
+    rebuilt = Path(shutil.copy(planted.path, tmp_path))
+    rebuilt.write_bytes(rebuilt.read_bytes() + b"changed")
+    done = subprocess.run([rebuilt, *flags, "--runs=7"], cwd=tmp_path, capture_output=True)
+    assert b"not resumed, since another build" in done.stderr
+
+
+def test_a_damaged_record_is_named_and_stops_nothing(hlofuzz, tmp_path):
+    (tmp_path / "findings").mkdir()
+    (tmp_path / "findings" / "campaign-9-0.json").touch()
+    assert "campaign-9-0.json is left out" in hlofuzz("fuzz", "--runs=5").stderr
+    assert " 5 cases in" in hlofuzz("merge", "findings", "--out=all", status=2).stdout
 
 
 def test_a_hunt_resumes_with_a_new_round(hlofuzz):
@@ -263,6 +285,9 @@ def test_four_shards_merged_are_one_run(planted, tmp_path, flags):
     once = files_of(tmp_path / "all")
     assert planted("merge", "shards/3", "all", "--out=all", "--json").stdout == merged.stdout
     assert files_of(tmp_path / "all") == once
+
+    assert essence(planted("merge", "shards", "--out=shards", "--json")) == essence(whole)
+    assert "count twice" in planted("merge", "all", "whole", "--out=twice").stderr
 
     shutil.rmtree(tmp_path / "shards")
     records = list(tmp_path.glob("all/*/finding.json"))

@@ -45,3 +45,11 @@ def test_each_file_is_a_test_whatever_a_crash_prints(hlofuzz, module, tmp_path):
     hlofuzz("replay", "findings", "--rewriter=cat", "--junit=j.xml")
     assert list(outcomes(tmp_path / "j.xml").values()) == ["system-out"]
     assert "overwrite" in hlofuzz("check", *files, "--junit=fine.hlo", status=2).stderr
+
+
+def test_no_earlier_result_outlasts_an_error(hlofuzz, tmp_path):
+    hlofuzz("fuzz", "--seed=1", "--runs=3", "--shard=5/9", "--junit=j.xml")
+    assert outcomes(tmp_path / "j.xml") == {"cases were judged": "skipped"}
+    hlofuzz("fuzz", "--passes=nope", "--junit=j.xml", status=2)
+    assert outcomes(tmp_path / "j.xml") == {"it finished": "error"}
+    assert "Is a directory" in hlofuzz("fuzz", "--junit=findings", status=2).stderr
