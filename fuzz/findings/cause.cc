@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "ir/base/files.h"
@@ -171,10 +172,11 @@ bool Cause::Covers(const Cause& other) const {
 
 absl::StatusOr<std::vector<Cause>> ReadKnownCauses(const std::string& path) {
   HLO_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
+  const std::string lines = absl::StrReplaceAll(
+      text, {{"\xEF\xBB\xBF", ""}, {"\r\n", "\n"}, {"\r", "\n"}});
   std::vector<Cause> causes;
   int number = 0;
-  for (absl::string_view line :
-       absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n')) {
+  for (absl::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;
     line = absl::StripAsciiWhitespace(Before(Before(line, " # "), "\t#"));
     if (line.empty() || line[0] == '#') continue;

@@ -49,14 +49,14 @@ TEST(CauseTest, TextReadsBack) {
 TEST(CauseTest, AKnownFileMayComeFromAnyEditor) {
   const std::string file = TestFolder() + "/known.txt";
   ASSERT_EQ(MessageOf(WriteFile(file,
-                                "\xEF\xBB\xBFhang in cse \r\n\r\n# why\r\n"
+                                "\xEF\xBB\xBFhang in cse \r\n\r\n# why\r"
                                 "wrong-result in dce [b a]")),
             "ok");
   EXPECT_THAT(ReadKnownCauses(file).value(),
               ElementsAre(Cause{"hang", "cse", "", {}},
                           Cause{"wrong-result", "dce", "", {"a", "b"}}));
 
-  ASSERT_EQ(MessageOf(WriteFile(file, "hang in cse\nhung in cse\n")), "ok");
+  ASSERT_EQ(MessageOf(WriteFile(file, "hang in cse\r\nhung in cse\n")), "ok");
   EXPECT_THAT(MessageOf(ReadKnownCauses(file).status()),
               HasSubstr("known.txt:2: expected a cause"));
 }
