@@ -44,7 +44,9 @@ class ReducerTest {
       HLO_ASSIGN_OR_RETURN(const ValueList reduced, Apply(initial, Element(i)));
       if (!MayEqual(reduced, Element(i))) return false;
     }
-    return true;
+    // It meets itself in padding, and where partial results are joined.
+    HLO_ASSIGN_OR_RETURN(const ValueList twice, Apply(initial, initial));
+    return MayEqual(twice, initial);
   }
 
  private:

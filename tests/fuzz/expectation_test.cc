@@ -184,6 +184,12 @@ TEST(ExpectationTest, WhatTheSpecificationLeavesOpenIsUndecided) {
                       "dimensions={0}, to_apply=plus",
                       "f32[] 1"),
             "undecided");
+  // This initial value leaves the element as it is, but not the padding.
+  EXPECT_EQ(
+      OpinionOf("r = reduce-window(f32[1] constant({inf}), f32[] constant(5)), "
+                "window={size=1 pad=1_0}, to_apply=plus",
+                "f32[2] {10, inf}"),
+      "undecided");
 }
 
 TEST(ExpectationTest, OnlyContestedElementsAndUnstableTiesAreOpen) {
