@@ -2,18 +2,25 @@
 
 #include <algorithm>
 #include <bitset>
+#include <map>
 #include <memory>
+#include <thread>
 #include <utility>
 
+#include "fuzz/campaign/case_claims.h"
 #include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {
 
-// A worker that is this far ahead of the slowest is left to wait.
-constexpr size_t kMaxWaitingVerdicts = 10'000;
+// A worker that is this far ahead of the slowest waits.
+constexpr int64_t kMaxWaitingVerdicts = 10'000;
 
 constexpr std::chrono::seconds kCheckpointPeriod(2);
+
+// To wake for each verdict would take a tenth of a core from the workers. Their
+// sockets hold those of this long.
+constexpr std::chrono::milliseconds kGatheringTime(5);
 
 constexpr absl::string_view kLookingAhead = "looking ahead";
 
@@ -32,17 +39,26 @@ std::vector<Opcode> OpcodesIn(const Module& module) {
 
 class Campaign {
  public:
-  Campaign(const CampaignOptions& options, const CampaignObserver& observer)
+  Campaign(const CampaignOptions& options, const CampaignObserver& observer,
+           int64_t horizon)
       : options_(options),
         observer_(observer),
         runs_(options.own_runs()),
+        horizon_(horizon),
         lanes_(std::clamp<int64_t>(runs_ - options.earlier.cases, 1,
                                    options.jobs)),
+        // A lane may claim two cases beyond the batches that it has foreseen.
+        claims_(std::ssize(lanes_),
+                kMaxWaitingVerdicts +
+                    std::ssize(lanes_) * (horizon + options.batch + 2)),
         summary_(options.Begin()),
         triage_(options.setup, options.triage, [this] { return MayTriage(); }) {
     triage_.GoOnFrom(summary_.findings, summary_.known);
-    for (int64_t i = summary_.cases; i < summary_.cases + stride(); ++i)
-      lanes_[i % stride()].next_case = i;
+    claims_.counted() = summary_.cases;
+    for (int64_t id = 0; Lane & lane : lanes_) {
+      lane.id = id++;
+      lane.next_case = claims_.Claim(lane.id, summary_.cases);
+    }
     for (const OpInfo& op : AllOps()) {
       if (op.opcode != Opcode::kOpaque) summary_.ops[std::string(op.name)];
     }
@@ -53,9 +69,6 @@ class Campaign {
   }
 
   absl::StatusOr<CampaignSummary> Run() && {
-    HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(options_.setup.target));
-    if (target->is_own_backend() && options_.batch > 1)
-      horizon_ = stride() * options_.batch * options_.batches_ahead;
     Checkpoint();
     while (Observe({}) && summary_.cases < runs_) {
       HLO_RETURN_IF_ERROR(Collect());
@@ -65,27 +78,25 @@ class Campaign {
     WindDown();
     for (Lane& lane : lanes_) lane.worker = nullptr;
     // Cases that got ahead of a slow one may have found something too.
-    for (Lane& lane : lanes_) {
-      while (!lane.verdicts.empty()) HLO_RETURN_IF_ERROR(CountFirst(lane));
-    }
+    while (!waiting_.empty()) HLO_RETURN_IF_ERROR(CountFirst());
     Observe({});
     return std::move(summary_);
   }
 
  private:
-  // With N lanes, each takes every Nth case. Here, cases are numbered within
-  // the shard.
+  // One worker after another. Here, cases are numbered within the shard.
   struct Lane {
+    int64_t id = 0;
     std::unique_ptr<Worker> worker;
-    // The first that has no verdict yet.
+    // The first of its cases that has no verdict yet.
     int64_t next_case = 0;
     // From this case on, its worker looks ahead.
     int64_t looks_ahead_from = 0;
-    // With the numbers of their cases.
-    std::deque<std::pair<int64_t, Verdict>> verdicts;
   };
 
-  int64_t stride() const { return static_cast<int64_t>(lanes_.size()); }
+  int64_t CaseAfter(int64_t index, const Lane& lane) const {
+    return claims_.Claim(lane.id, index + 1);
+  }
 
   Candidate Generate(int64_t index) const {
     Choices choices =
@@ -97,11 +108,11 @@ class Campaign {
   }
 
   // Shows the target one batch of a lane's cases. Gives the case after those.
-  int64_t Foresee(int64_t index, Target& target,
+  int64_t Foresee(int64_t index, const Lane& lane, Target& target,
                   const Worker::Link& link) const {
     std::vector<std::unique_ptr<Module>> modules;
     for (int i = 0; i < options_.batch && index < runs_;
-         ++i, index += stride()) {
+         ++i, index = CaseAfter(index, lane)) {
       link.Enter(Party::kUnderTest, kLookingAhead);
       auto [generated, pipeline] = Generate(index);
       if (RunPipeline(pipeline, *generated.module).ok())
@@ -122,11 +133,21 @@ class Campaign {
         .suspect = "",
         .observer = std::bind_front(&Worker::Link::Enter, &link),
         .strict = options_.setup.strict};
-    int64_t unforeseen = std::max(lane.next_case, lane.looks_ahead_from);
-    for (int64_t index = lane.next_case; index < runs_; index += stride()) {
-      while (horizon_ > 0 && index >= lane.looks_ahead_from &&
-             unforeseen < std::min(index + horizon_, runs_))
-        unforeseen = Foresee(unforeseen, *target, link);
+    int64_t unforeseen = 0;
+    int64_t cases_foreseen = 0;
+    for (int64_t index = lane.next_case; index < runs_;
+         index = CaseAfter(index, lane)) {
+      while (index >= claims_.counted() + kMaxWaitingVerdicts) {
+        link.Enter(Party::kHarness, "worker");
+        std::this_thread::sleep_for(kGatheringTime);
+      }
+      if (horizon_ > 0 && index >= lane.looks_ahead_from) {
+        for (; cases_foreseen < horizon_ && unforeseen < runs_;
+             cases_foreseen += options_.batch)
+          unforeseen =
+              Foresee(std::max(unforeseen, index), lane, *target, link);
+        --cases_foreseen;
+      }
       link.Enter(Party::kHarness, "generator");
       const auto [generated, pipeline] = Generate(index);
       Verdict verdict = Judge(generated, pipeline, *target, judging);
@@ -142,8 +163,7 @@ class Campaign {
   absl::Status Collect() {
     std::vector<Worker*> busy;
     for (Lane& lane : lanes_) {
-      if (lane.next_case >= runs_ || lane.verdicts.size() > kMaxWaitingVerdicts)
-        continue;
+      if (lane.next_case >= runs_) continue;
       if (lane.worker == nullptr || lane.worker->ended()) {
         HLO_ASSIGN_OR_RETURN(
             lane.worker,
@@ -152,6 +172,7 @@ class Campaign {
       }
       busy.push_back(lane.worker.get());
     }
+    std::this_thread::sleep_for(kGatheringTime);
     Worker::Poll(busy);
     for (Lane& lane : lanes_) {
       if (lane.worker != nullptr) TakeVerdicts(lane);
@@ -159,31 +180,30 @@ class Campaign {
     return absl::OkStatus();
   }
 
-  void TakeVerdicts(Lane& lane) const {
+  void TakeVerdicts(Lane& lane) {
     std::deque<Verdict> verdicts = std::exchange(lane.worker->verdicts(), {});
     for (; !verdicts.empty(); verdicts.pop_front()) {
       // A later case may be what killed it, so those get judged one by one.
       if (verdicts.size() == 1 && lane.worker->died() && horizon_ > 0 &&
           lane.next_case >= lane.looks_ahead_from) {
-        lane.looks_ahead_from =
-            lane.next_case + horizon_ + stride() * options_.batch;
+        lane.looks_ahead_from = claims_.FirstUnclaimed(lane.next_case);
         if (verdicts.front().blame == kLookingAhead) return;
       }
-      lane.verdicts.emplace_back(lane.next_case, std::move(verdicts.front()));
-      lane.next_case += stride();
+      waiting_.emplace(lane.next_case, std::move(verdicts.front()));
+      lane.next_case = CaseAfter(lane.next_case, lane);
     }
   }
 
   absl::Status CountInOrder() {
-    while (!lanes_[summary_.cases % stride()].verdicts.empty()) {
-      HLO_RETURN_IF_ERROR(CountFirst(lanes_[summary_.cases % stride()]));
-    }
+    while (!waiting_.empty() && waiting_.begin()->first == summary_.cases)
+      HLO_RETURN_IF_ERROR(CountFirst());
+    claims_.counted() = summary_.cases;
     return absl::OkStatus();
   }
 
-  absl::Status CountFirst(Lane& lane) {
-    const auto [index, verdict] = std::move(lane.verdicts.front());
-    lane.verdicts.pop_front();
+  absl::Status CountFirst() {
+    const auto [index, verdict] = std::move(*waiting_.begin());
+    waiting_.erase(waiting_.begin());
     if (summary_.elapsed >= next_checkpoint_) Checkpoint();
     const size_t findings = summary_.findings.size();
     // To generate it again would kill this process too.
@@ -236,9 +256,12 @@ class Campaign {
   const CampaignOptions& options_;
   const CampaignObserver& observer_;
   int64_t runs_;
-  // How many cases workers look ahead.
-  int64_t horizon_ = 0;
+  // How many of its cases a worker looks ahead.
+  int64_t horizon_;
   std::vector<Lane> lanes_;
+  CaseClaims claims_;
+  // By the numbers of their cases, until all before them are counted.
+  std::map<int64_t, Verdict> waiting_;
   CampaignSummary summary_;
   std::chrono::duration<double> next_checkpoint_ = {};
   bool is_winding_down_ = false;
@@ -263,7 +286,12 @@ absl::StatusOr<CampaignSummary> RunCampaign(const CampaignOptions& options,
                                             const CampaignObserver& observer) {
   HLO_REQUIRE(options.jobs > 0 && options.runs.value_or(1) > 0,
               "a campaign needs at least one job and one run");
-  return Campaign(options, observer).Run();
+  HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(options.setup.target));
+  const bool looks_ahead = target->is_own_backend() && options.batch > 1;
+  return Campaign(
+             options, observer,
+             looks_ahead ? int64_t{options.batch} * options.batches_ahead : 0)
+      .Run();
 }
 
 }  // namespace hlofuzz

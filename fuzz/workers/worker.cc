@@ -20,7 +20,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "fuzz/workers/janitor.h"
-#include "fuzz/workers/verdict_json.h"
+#include "fuzz/workers/verdict_line.h"
 #include "ir/base/status.h"
 #include "ir/base/temporaries.h"
 
@@ -76,7 +76,7 @@ void Worker::Link::Enter(Party party, absl::string_view stage) const {
 void Worker::Link::Send(const Verdict& verdict) const {
   Enter(Party::kHarness, "worker");
   const std::string line =
-      absl::StrCat("\n", kVerdictMark, VerdictToJson(verdict), "\n");
+      absl::StrCat("\n", kVerdictMark, VerdictToLine(verdict), "\n");
   for (absl::string_view rest = line; !rest.empty();) {
     const ssize_t written = write(worker_.socket_, rest.data(), rest.size());
     HLO_CHECK(written >= 0 || errno == EINTR);
@@ -167,7 +167,7 @@ void Worker::Read() {
        rest.remove_prefix(end + 1)) {
     absl::string_view line = rest.substr(0, end + 1);
     if (absl::ConsumePrefix(&line, kVerdictMark)) {
-      verdicts_.push_back(VerdictFromJson(line));
+      verdicts_.push_back(VerdictFromLine(absl::StripSuffix(line, "\n")));
       output_.clear();
     } else if (output_.size() < kMaxOutputBytes) {
       absl::StrAppend(&output_, line.substr(0, kMaxOutputBytes));

@@ -4,6 +4,7 @@ import argparse
 import json
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -80,17 +81,28 @@ def nnsmith_rate() -> float:
     return float(subprocess.check_output([sys.executable, script], stderr=subprocess.DEVNULL))
 
 
-def print_jobs(build: Path) -> None:
-    rates = []
+def campaign_rate(build: Path, *jobs: int) -> float:
+    """The cases a second of campaigns that run at once, with that many jobs each."""
+    fuzz = [str(build / "hlofuzz"), "fuzz", "--json", "--seed=0", "--size=30", "--runs=10000"]
     with tempfile.TemporaryDirectory() as out:
-        for jobs in (1, 2):
-            flags = ["--seed=0", "--size=30", "--runs=40000", f"--jobs={jobs}", f"--out={out}"]
-            done = subprocess.run(
-                [build / "hlofuzz", "fuzz", "--json", *flags], check=True, capture_output=True
+        campaigns = [
+            subprocess.Popen(
+                [*fuzz, f"--jobs={count}", f"--out={out}/{i}"],
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
             )
-            summary = json.loads(done.stdout)
-            rates.append(summary["cases"] / summary["seconds"])
-    print(f"two jobs: {rates[1]:.0f} cases a second, {rates[1] / rates[0]:.2f} times one job")
+            for i, count in enumerate(jobs)
+        ]
+        summaries = [json.loads(campaign.communicate()[0]) for campaign in campaigns]
+    return float(sum(summary["cases"] / summary["seconds"] for summary in summaries))
+
+
+def print_jobs(build: Path) -> None:
+    # Separate campaigns share nothing, so they show what the machine allows.
+    rounds = [[campaign_rate(build, *jobs) for jobs in ([1], [2], [1, 1])] for _ in range(7)]
+    together = statistics.median(two / one for one, two, _ in rounds)
+    apart = statistics.median(separate / one for one, _, separate in rounds)
+    print(f"two jobs: {together:.2f} times one job; two separate campaigns: {apart:.2f} times")
 
 
 def print_own(build: Path) -> None:
