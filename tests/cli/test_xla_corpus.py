@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ml_dtypes import bfloat16
+from ml_dtypes import bfloat16, float8_e4m3fn
 
 FOLDER = Path(__file__).parents[2] / "corpus" / "xla"
 
@@ -67,12 +67,15 @@ RIGHT = {
     "complex_tanh_of_atanh": lambda z: [z],
     "crop_into_window": lambda x: [cropped_and_pooled(x)],
     "cropping_unit_window": lambda x: [x[1:-1]],
+    "f8_overflows_into_sign": lambda x: [x.astype(float8_e4m3fn).view("V1")],
     "folded_leading_zeros": lambda: [32 - (2**32 - 1).bit_length()],
+    "folded_map_of_complex_expm1": lambda: [np.expm1(0j)],
     "folded_u32_convolution": lambda: [np.reshape([0, 0, 3 * 4294967291 % 2**32], (3, 1, 1))],
     "folded_u64_gather": lambda: [[block([1.0, 2.0], 2**64 - 1, 1)]],
     "gather_of_dynamic_slice": lambda i, x, j: [block(block(x, i, 2), j, 1)[0, 0]],
     "gather_of_gather": lambda i, j, x: [block(block(x, i[0, 0], 13), j[1], 1)],
     "integer_divide_by_power": lambda x, y: [x // x**y],
+    "interior_pad_into_unit_window": lambda x: [np.pad(x, [(1, 0), (0, 0)])],
     "large_minimum_drops_nan": lambda x: [x.min()],
     "log_plus_one_inexact": lambda z: [np.log(1 + z.astype(np.clongdouble))],
     "loop_counter_doubles": lambda: [
