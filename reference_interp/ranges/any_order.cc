@@ -20,11 +20,7 @@ class ReducerTest {
 
   // Commutative and associative.
   absl::StatusOr<bool> IsOrderFree() {
-    const Instruction& root = *reducer_.root();
-    if (HasTrait(root.opcode(), kCommutative) && !root.Is(Opcode::kMulhi) &&
-        std::ranges::is_permutation(root.operands(), reducer_.parameters())) {
-      return true;
-    }
+    if (IsPlainlyOrderFree()) return true;
     for (int64_t i = 0; i < arrays_[0].size(); ++i) {
       const ValueList a = Element(i);
       const ValueList b = Element(i + 1);
@@ -39,17 +35,28 @@ class ReducerTest {
     return true;
   }
 
+  // Padding and partial results put it on either side, and on both.
   absl::StatusOr<bool> IsIdentity(ValueSpan initial) {
+    const bool commutes = IsPlainlyOrderFree();
     for (int64_t i = 0; i < arrays_[0].size(); ++i) {
-      HLO_ASSIGN_OR_RETURN(const ValueList reduced, Apply(initial, Element(i)));
-      if (!MayEqual(reduced, Element(i))) return false;
+      const ValueList element = Element(i);
+      HLO_ASSIGN_OR_RETURN(const ValueList before, Apply(initial, element));
+      if (!MayEqual(before, element)) return false;
+      if (commutes) continue;
+      HLO_ASSIGN_OR_RETURN(const ValueList after, Apply(element, initial));
+      if (!MayEqual(after, element)) return false;
     }
-    // It meets itself in padding, and where partial results are joined.
     HLO_ASSIGN_OR_RETURN(const ValueList twice, Apply(initial, initial));
     return MayEqual(twice, initial);
   }
 
  private:
+  bool IsPlainlyOrderFree() const {
+    const Instruction& root = *reducer_.root();
+    return HasTrait(root.opcode(), kCommutative) && !root.Is(Opcode::kMulhi) &&
+           std::ranges::is_permutation(root.operands(), reducer_.parameters());
+  }
+
   ValueList Element(int64_t offset) const {
     ValueList element;
     for (const Value& array : arrays_)

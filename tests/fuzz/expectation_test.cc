@@ -190,6 +190,12 @@ TEST(ExpectationTest, WhatTheSpecificationLeavesOpenIsUndecided) {
                 "window={size=1 pad=1_0}, to_apply=plus",
                 "f32[2] {10, inf}"),
       "undecided");
+  // And this one does so only from the left.
+  EXPECT_EQ(
+      OpinionOf("r = reduce-window(s32[1] constant({0}), s32[] constant(1)), "
+                "window={size=2 pad=0_1}, to_apply=second",
+                "s32[1] {1}"),
+      "undecided");
 }
 
 TEST(ExpectationTest, OnlyContestedElementsAndUnstableTiesAreOpen) {
