@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -84,17 +85,17 @@ def nnsmith_rate() -> float:
 def campaign_rate(build: Path, *jobs: int) -> float:
     """The cases a second of campaigns that run at once, with that many jobs each."""
     fuzz = [str(build / "hlofuzz"), "fuzz", "--json", "--seed=0", "--size=30", "--runs=10000"]
-    with tempfile.TemporaryDirectory() as out:
-        campaigns = [
-            subprocess.Popen(
-                [*fuzz, f"--jobs={count}", f"--out={out}/{i}"],
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
+
+    def rate(count: int) -> float:
+        with tempfile.TemporaryDirectory() as out:
+            done = subprocess.run(
+                [*fuzz, f"--jobs={count}", f"--out={out}"], check=True, capture_output=True
             )
-            for i, count in enumerate(jobs)
-        ]
-        summaries = [json.loads(campaign.communicate()[0]) for campaign in campaigns]
-    return float(sum(summary["cases"] / summary["seconds"] for summary in summaries))
+        summary = json.loads(done.stdout)
+        return float(summary["cases"] / summary["seconds"])
+
+    with ThreadPoolExecutor() as pool:
+        return sum(pool.map(rate, jobs))
 
 
 def print_jobs(build: Path) -> None:
