@@ -9,7 +9,7 @@ constexpr int kMaxTrips = 20;
 // mistake with the passes.
 
 int64_t Next(const LoopCounter& counter, uint64_t value) {
-  const auto step = static_cast<uint64_t>(counter.step);
+  const uint64_t step = counter.step.value_or(value);
   if (counter.update == Opcode::kMultiply)
     return WrapInteger(counter.type, value * step);
   return WrapInteger(counter.type, counter.update == Opcode::kAdd
@@ -53,6 +53,7 @@ LoopCounter Propose(Choices& choices, ElementType type, int64_t trips) {
                                Opcode::kSubtract, Opcode::kSubtract,
                                Opcode::kMultiply}),
       .step = near(choices.Percent(10) ? choices.Bits() : 0, 4)};
+  if (choices.Percent(6)) counter.step = std::nullopt;
   counter.bound = counter.start;
   for (int64_t i = 0; i < trips; ++i)
     counter.bound = Next(counter, counter.bound);

@@ -2,6 +2,7 @@
 #define HLOFUZZ_FUZZ_GENERATOR_LOOP_COUNTER_H_
 
 #include <cstdint>
+#include <optional>
 
 #include "fuzz/generator/choices.h"
 #include "fuzz/generator/features.h"
@@ -18,7 +19,8 @@ struct LoopCounter {
   int64_t bound = 0;
   // Add, subtract or multiply.
   Opcode update = Opcode::kAdd;
-  int64_t step = 1;
+  // If there is none, it is the counter itself.
+  std::optional<int64_t> step = 1;
 };
 
 // A counter that ends soon. It may count up or down, overshoot its bound, and

@@ -29,10 +29,8 @@ Instruction* Test(Scope& scope, const LoopCounter& counter, Instruction* value,
 
 Instruction* Advance(Scope& scope, const LoopCounter& counter,
                      Instruction* value) {
-  if (counter.update == Opcode::kMultiply && counter.step == 2) {
-    return scope.Op(Opcode::kAdd, {value, value});
-  }
-  Instruction* step = Number(scope, counter, counter.step);
+  Instruction* step =
+      counter.step.has_value() ? Number(scope, counter, *counter.step) : value;
   if (counter.update != Opcode::kSubtract && scope.choices().Percent(25))
     std::swap(value, step);
   return scope.Op(counter.update, {value, step});
