@@ -1,6 +1,7 @@
 #include "reference_interp/ranges/complex_ranges.h"
 
 #include <array>
+#include <numbers>
 
 #include "ir/ops/op_table.h"
 #include "reference_interp/exact/scalar_ops.h"
@@ -96,6 +97,11 @@ Box Sampled(Opcode opcode, const Box& a, const Box& b, ElementType type) {
     }
   }
   if (!IsModerate(hull, type)) return Box::Anything();
+  // It takes the logarithm of a rounded quotient. On that one's cut, all
+  // corners may fall to one side by chance.
+  if (opcode == Opcode::kAtan2 &&
+      hull.real.magnitude() > std::numbers::pi * (1 - FunctionTolerance(type)))
+    return Box::Anything();
   // These are made of logarithms and of sums with 1.
   const bool absolute = opcode == Opcode::kAtan2 || opcode == Opcode::kLog ||
                         opcode == Opcode::kLogPlusOne ||

@@ -127,6 +127,15 @@ TEST(ExpectationTest, AHugePhaseIsUndecided) {
             "undecided");
 }
 
+TEST(ExpectationTest, AComplexAngleOfHalfATurnIsUndecided) {
+  EXPECT_EQ(
+      OpinionOf(
+          "z = atan2(c128[] constant((-2.25, -4)), c128[] constant((1, 0)))\n"
+          "r = atan2(c128[] constant((0, 0)), z)",
+          "c128[] (-3.141592653589793, 0)"),
+      "undecided");
+}
+
 TEST(ExpectationTest, AllowsWhatXlaIsKnownToDo) {
   const std::pair<const char*, const char*> cases[] = {
       {"r = add(add(f32[] constant(-16777216), f32[] constant(16777216)), "
