@@ -99,6 +99,7 @@ RIGHT = {
     "scatter_with_s8_index": lambda update, x, i: [written(x, i, 0)],
     "select_and_scatter_tie": lambda source, x: [scattered_to_first_minimum(source, x)],
     "sum_of_complex_splat": lambda: [complex(2, -np.inf) + complex(2, -np.inf)],
+    "top_k_truncates": lambda x, y: [(x.view(bfloat16) + y.view(bfloat16)).view("V2"), [0]],
     "total_order_of_transpose": lambda x: [np.less_equal(x.T, [[1, 2], [3, 4]])],
     "unsigned_constant_gather": lambda x: [block(x, 255, 1)],
     "unsigned_constant_start": lambda x: [block(x, 148, 1)],
