@@ -85,10 +85,14 @@ absl::string_view LabelOfLoop(const Instruction& loop) {
              : "while";
 }
 
-// A silent crash is mostly in code that many elementwise ops share.
 std::string LabelOf(const Instruction& op, const Cause& cause) {
   if (op.Is(Opcode::kWhile) && cause.kind == kind::kWrongResult)
     return std::string(LabelOfLoop(op));
+  // To a rewrite, one that takes elements away is another op than one that
+  // adds.
+  if (op.Is(Opcode::kPad) && !OnlyAdds(op.Get(attr::kPadding)))
+    return "pad-cropping";
+  // A silent crash is mostly in code that many elementwise ops share.
   if (cause.kind != kind::kCrash || !HasTrait(op.opcode(), kElementwise))
     return std::string(op.opcode_name());
   const ElementType type = op.operand(0)->shape().type();

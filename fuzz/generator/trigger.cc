@@ -37,6 +37,10 @@ std::optional<Direction> DirectionOf(const Instruction& op) {
   return std::min(op.Get(attr::kDirection), Mirrored(op.Get(attr::kDirection)));
 }
 
+bool Crops(const Instruction& op) {
+  return op.Is(Opcode::kPad) && !OnlyAdds(op.Get(attr::kPadding));
+}
+
 // The reducer leaves another type than s32 or f32 only if the bug needs it.
 TypeKinds KindsThatMatter(const Instruction& op) {
   for (const Instruction* operand : op.operands()) {
@@ -78,7 +82,8 @@ bool Trigger::Mark::Fits(const Instruction* op) const {
          (kinds == 0 || std::ranges::any_of(op->operands(), has_kind)) &&
          (!reads_constant || std::ranges::any_of(op->operands(), IsConstant)) &&
          (!reads_twice || ReadsTwice(*op)) &&
-         (!direction.has_value() || direction == DirectionOf(*op));
+         (!direction.has_value() || direction == DirectionOf(*op)) &&
+         crops == Crops(*op);
 }
 
 Trigger Trigger::Of(const Module& reduced) {
@@ -91,7 +96,7 @@ Trigger Trigger::Of(const Module& reduced) {
           {op->opcode(), KindsThatMatter(*op),
            computation->is_entry() &&
                std::ranges::any_of(op->operands(), IsConstant),
-           ReadsTwice(*op), DirectionOf(*op)});
+           ReadsTwice(*op), DirectionOf(*op), Crops(*op)});
     }
   }
   return trigger;
@@ -105,6 +110,8 @@ Trigger Trigger::Of(absl::Span<const std::string> ops) {
           {std::nullopt, label.starts_with("complex") ? kComplexKind
                          : label.starts_with("float") ? kFloatKind
                                                       : kBitKinds});
+    } else if (label == "pad-cropping") {
+      trigger.marks_.push_back({.opcode = Opcode::kPad, .crops = true});
     } else {
       trigger.marks_.push_back(
           {label.starts_with("while") ? Opcode::kWhile : OpcodeNamed(label)});

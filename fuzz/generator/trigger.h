@@ -39,6 +39,8 @@ class Trigger {
     bool reads_twice = false;
     // Of a compare, either way round.
     std::optional<Direction> direction = std::nullopt;
+    // Of a pad.
+    bool crops = false;
   };
 
   std::vector<Mark> marks_;

@@ -1,6 +1,7 @@
 #ifndef HLOFUZZ_IR_OPS_ATTRIBUTE_TYPES_H_
 #define HLOFUZZ_IR_OPS_ATTRIBUTE_TYPES_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -38,6 +39,12 @@ struct PadDim {
   bool operator==(const PadDim&) const = default;
 };
 using Padding = std::vector<PadDim>;
+
+// Whether it takes nothing away.
+inline bool OnlyAdds(const Padding& padding) {
+  return std::ranges::all_of(
+      padding, [](const PadDim& dim) { return dim.low >= 0 && dim.high >= 0; });
+}
 
 struct WindowDim {
   int64_t size = 1;

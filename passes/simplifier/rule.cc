@@ -1,6 +1,5 @@
 #include "passes/simplifier/rule.h"
 
-#include <algorithm>
 #include <cstring>
 
 #include "ir/builder/builder.h"
@@ -41,11 +40,6 @@ Literal Fold(Opcode opcode, const Literal& a, const Literal& b) {
              *builder.Op(opcode, {builder.Constant(a), builder.Constant(b)}),
              {a, b})
       .value();
-}
-
-bool OnlyAdds(const Padding& padding) {
-  return std::ranges::all_of(
-      padding, [](const PadDim& dim) { return dim.low >= 0 && dim.high >= 0; });
 }
 
 bool IsModest(const Site& site, const Padding& padding) {

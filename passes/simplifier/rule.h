@@ -70,9 +70,6 @@ inline bool HasOneUse(const Instruction* value) {
   return value->uses().size() == 1 && !value->is_root();
 }
 
-// Whether it takes nothing away.
-bool OnlyAdds(const Padding& padding);
-
 // Whether padding x so gives an array that is not far larger than x and the
 // result.
 bool IsModest(const Site& site, const Padding& padding);

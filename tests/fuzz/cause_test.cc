@@ -24,6 +24,21 @@ TEST(CauseTest, AWrongResultGoesByTheOpsOfItsReducedCase) {
             "wrong-result in algsimp [divide power]");
 }
 
+TEST(CauseTest, APadThatCropsIsAnotherOpThanOneThatAdds) {
+  const auto padded = [](absl::string_view padding) {
+    return ParseValid(absl::StrCat(
+        "x = s32[4] parameter(0)  v = s32[] parameter(1)  r = pad(x, v), "
+        "padding=",
+        padding));
+  };
+  const Verdict wrong = Failed(kind::kWrongResult, "got 3");
+  const Cause adds = Cause::Of(wrong, *padded("1_0_1"));
+  EXPECT_THAT(adds.ops, ElementsAre("pad"));
+  EXPECT_THAT(Cause::Of(wrong, *padded("1_-1")).ops,
+              ElementsAre("pad-cropping"));
+  EXPECT_THAT(RarestOp(*padded("-1_0"), adds), IsEmpty());
+}
+
 TEST(CauseTest, NamesAndNumbersDoNotSplitACrash) {
   const auto crash = [](absl::string_view words) {
     return Failed(

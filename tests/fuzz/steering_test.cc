@@ -174,6 +174,21 @@ TEST(TriggerTest, ReadsTheLabelsOfCauses) {
       Trigger::Of({"float-elementwise"}).HoldsAt(*module->entry()->root()));
 }
 
+TEST(TriggerTest, TellsAPadThatCropsFromOneThatAdds) {
+  const auto adds = ParseValid(
+      "x = s32[4] parameter(0)  v = s32[] parameter(1)  "
+      "r = pad(x, v), padding=1_0");
+  const auto crops = ParseValid(
+      "x = s32[4] parameter(0)  v = s32[] parameter(1)  "
+      "r = pad(x, v), padding=-1_0");
+  for (const Trigger& trigger :
+       {Trigger::Of(*crops), Trigger::Of({"pad-cropping"})}) {
+    EXPECT_TRUE(trigger.HoldsAt(*crops->entry()->root()));
+    EXPECT_FALSE(trigger.HoldsAt(*adds->entry()->root()));
+  }
+  EXPECT_FALSE(Trigger::Of(*adds).HoldsAt(*crops->entry()->root()));
+}
+
 TEST(OffspringTest, HasOpsOfBothParentsAndPassesItsTarget) {
   const std::string first = PrintModule(*ParseValid(kLayer));
   const std::string second = PrintModule(*ParseValid(
