@@ -268,8 +268,11 @@ def test_a_full_disk_stops_the_campaign_and_loses_nothing(planted, tmp_path):
 def test_four_shards_merged_are_one_run(planted, tmp_path, flags):
     def essence(done):
         summary = summary_of(done)
-        findings = {finding["cause"]: finding["count"] for finding in summary["findings"]}
-        return summary | {"findings": findings}
+        counts = {finding["cause"]: finding["count"] for finding in summary["findings"]}
+        if flags is PLANTED:
+            return summary | {"findings": counts}
+        # These faults share a stage, and a case that has two counts for the one met first.
+        return summary | {"findings": set(counts), "failing": sum(counts.values())}
 
     whole = planted(*flags, "--runs=202", "--out=whole", status=1)
     for i in range(4):
