@@ -62,6 +62,7 @@ void ChooseScale(Choices& choices, const Odds& odds, Features& features) {
     features.max_fresh_elements = 1024;
     features.max_elements = 2048;
     if (choices.Percent(50)) features.families |= kIndexingFamily;
+    if (choices.Percent(25)) features.families |= kLoopFamily;
   } else if (choices.Percent(odds.many_dims)) {
     features.scale = Scale::kManyDims;
     features.sizes = {2, choices.Between(1, 2), choices.Between(1, 3)};

@@ -57,6 +57,17 @@ Instruction* UpdateRow(Scope& scope, Instruction* array, Instruction* counter) {
   return scope.Op(Opcode::kDynamicUpdateSlice, operands);
 }
 
+// A compiler may treat a loop with little state apart from the others.
+Instruction* ArrayToCarry(Scope& scope) {
+  const Features& features = scope.features();
+  if (features.scale != Scale::kLong || !scope.choices().Percent(60))
+    return AnyArray(scope);
+  const int64_t length = features.sizes[0];
+  return WithShape(
+      scope, Shape::Array(features.Type(scope.choices(), kArrayKinds),
+                          {features.max_fresh_elements / length, length}));
+}
+
 // A loop over a tuple.
 class LoopMaker {
  public:
@@ -111,7 +122,7 @@ class LoopMaker {
     if (choices_.Percent(12))
       slots_.push_back({Role::kSecondCounter,
                         Number(scope_, counter_, choices_.Between(-2, 5))});
-    Instruction* carried = AnyArray(scope_);
+    Instruction* carried = ArrayToCarry(scope_);
     slots_.push_back({Role::kCarried, carried});
     if (choices_.Percent(60)) {
       slots_.push_back(

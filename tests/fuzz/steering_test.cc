@@ -70,6 +70,15 @@ TEST(ReachTest, CasesForXlaHaveTheEdges) {
          return (op->Is(Opcode::kWhile) || op->Is(Opcode::kConditional)) &&
                 !op->parent()->caller_instructions(Opcode::kReduce).empty();
        }},
+      {"a loop with kilobytes of state",
+       [](const Instruction* op) {
+         return op->Is(Opcode::kWhile) &&
+                std::ranges::any_of(
+                    op->shape().elements(), [](const Shape& part) {
+                      return part.is_array() && part.element_count() > 750 &&
+                             part.element_count() <= 1024;
+                    });
+       }},
       {"a hidden constant",
        [](const Instruction* op) {
          return op->Is(Opcode::kCall) &&
