@@ -50,6 +50,16 @@ class ReducerTest {
     return MayEqual(twice, initial);
   }
 
+  absl::StatusOr<bool> CommutesWith(ValueSpan initial) {
+    if (IsPlainlyOrderFree()) return true;
+    for (int64_t i = 0; i < arrays_[0].size(); ++i) {
+      HLO_ASSIGN_OR_RETURN(const ValueList before, Apply(initial, Element(i)));
+      HLO_ASSIGN_OR_RETURN(const ValueList after, Apply(Element(i), initial));
+      if (!MayEqual(before, after)) return false;
+    }
+    return true;
+  }
+
  private:
   bool IsPlainlyOrderFree() const {
     const Instruction& root = *reducer_.root();
@@ -213,7 +223,10 @@ absl::StatusOr<Value> SelectAndScatter(const Invocation& op) {
   ReducerTest test(op.evaluator, *op.instruction.callee(1),
                    op.operands.subspan(1, 1));
   HLO_ASSIGN_OR_RETURN(const bool order_free, test.IsOrderFree());
-  if (!order_free ||
+  // XLA's evaluator and its code generators put it on different sides.
+  HLO_ASSIGN_OR_RETURN(const bool commutes,
+                       test.CommutesWith(op.operands.last(1)));
+  if (!order_free || !commutes ||
       MayBeNoOrder(*op.instruction.callee(0), op.operands.first(1))) {
     return UnknownBounds(op.shape());
   }

@@ -76,17 +76,16 @@ Range Result(Range range, ElementType type) {
   return WithEitherZero(WithRounding(range, type));
 }
 
-SumChain AsSum(const Range& range) {
-  if (const auto* chain = std::get_if<SumChain>(&range.origin)) return *chain;
+SumChain AsSum(const Range& range, ElementType type) {
+  if (const auto* chain = range.OriginIn<SumChain>(type)) return *chain;
   if (range.low != range.high) return {1, range.magnitude(), 0, 0};
   if (std::isinf(range.low)) return {1, 0, kInfinity, 0};
   return {range.low == 0 ? 0.0 : 1.0, std::abs(range.low), QuantumOf(range.low),
           0};
 }
 
-ProductChain AsProduct(const Range& range) {
-  if (const auto* chain = std::get_if<ProductChain>(&range.origin))
-    return *chain;
+ProductChain AsProduct(const Range& range, ElementType type) {
+  if (const auto* chain = range.OriginIn<ProductChain>(type)) return *chain;
   ProductChain chain = {.factors = 1, .exact = range.low == range.high};
   // If the range holds zero, so does the product's, whatever underflows.
   const bool holds_zero = range.Contains(0);
@@ -134,8 +133,24 @@ Range InAnyGrouping(Range product, const ProductChain& a, const ProductChain& b,
         type);
     chain.roundings = roundings;
   }
-  product.origin = chain;
+  product.SetOrigin(chain, type);
   return product;
+}
+
+// Adding zero may be dropped, and then a chain of products goes on.
+bool IsProductPlusZero(const Range& a, const Range& b, ElementType type) {
+  return a.OriginIn<ProductChain>(type) != nullptr && b.is_point() &&
+         AsSum(b, type).terms == 0;
+}
+
+// So may a factor of one, or be turned into a sign, within a chain of sums.
+bool IsSumTimesOne(const Range& a, const Range& b, ElementType type) {
+  return a.OriginIn<SumChain>(type) != nullptr && b.is_point() &&
+         b.magnitude() == 1 && AsProduct(b, type).factors == 1;
+}
+
+Range TimesSignOf(const Range& a, const Range& b) {
+  return WithEitherZero(b.low < 0 ? Negate(a) : a);
 }
 
 }  // namespace
@@ -176,15 +191,17 @@ Range InAnyOrder(Range sum, SumChain chain, ElementType type) {
           ? WithEitherZero(Widened(sum, 0, std::max(slack - chain.slack, 0.0)))
           : Result(sum, type);
   chain.slack = std::max(slack, chain.slack);
-  sum.origin = chain;
+  sum.SetOrigin(chain, type);
   return sum;
 }
 
 Range Add(const Range& a, const Range& b, ElementType type) {
   const Range x = WithFlushing(a, type);
   const Range y = WithFlushing(b, type);
-  const SumChain p = AsSum(x);
-  const SumChain q = AsSum(y);
+  if (IsProductPlusZero(x, y, type)) return WithEitherZero(x);
+  if (IsProductPlusZero(y, x, type)) return WithEitherZero(y);
+  const SumChain p = AsSum(x, type);
+  const SumChain q = AsSum(y, type);
   return InAnyOrder(OverCorners(x, y, RealSum),
                     {p.terms + q.terms, p.magnitude + q.magnitude,
                      std::min(p.quantum, q.quantum), p.slack + q.slack},
@@ -194,31 +211,35 @@ Range Add(const Range& a, const Range& b, ElementType type) {
 Range Multiply(const Range& a, const Range& b, ElementType type) {
   const Range x = WithFlushing(a, type);
   const Range y = WithFlushing(b, type);
+  if (IsSumTimesOne(x, y, type)) return TimesSignOf(x, y);
+  if (IsSumTimesOne(y, x, type)) return TimesSignOf(y, x);
   Range product = OverCorners(x, y, RealProduct);
   product.may_be_nan |= (x.Contains(0) && std::isinf(y.magnitude())) ||
                         (y.Contains(0) && std::isinf(x.magnitude()));
-  return InAnyGrouping(product, AsProduct(x), AsProduct(y), type);
+  return InAnyGrouping(product, AsProduct(x, type), AsProduct(y, type), type);
 }
 
 Range Divide(const Range& a, const Range& b, ElementType type) {
   const Range x = WithFlushing(a, type);
   const Range y = WithFlushing(b, type);
+  if (IsSumTimesOne(x, y, type)) return TimesSignOf(x, y);
   if (x.has_numbers() && y.HasBothSigns()) return Range::Anything();
   Range quotient = OverCorners(x, y, RealQuotient);
   quotient.may_be_nan |= x.Contains(0) && y.Contains(0);
-  ProductChain reciprocal = AsProduct(y);
+  ProductChain reciprocal = AsProduct(y, type);
   ++reciprocal.divisions;
   reciprocal.growth = -std::exchange(reciprocal.shrinkage, -reciprocal.growth);
   reciprocal.exact &= IsSpecial(y.low) || QuantumOf(y.low) == std::abs(y.low);
-  return InAnyGrouping(quotient, AsProduct(x), reciprocal, type);
+  return InAnyGrouping(quotient, AsProduct(x, type), reciprocal, type);
 }
 
 Range Maximum(const Range& a, const Range& b, ElementType type) {
   if (!a.has_numbers() || !b.has_numbers()) return Range::OnlyNan();
   const Range x = WithFlushing(a, type);
   const Range y = WithFlushing(b, type);
-  // One that always wins keeps its chain, since the maximum may be dropped.
-  Range result = x.low >= y.high ? x
+  // One that always wins or ties keeps its chain: the maximum may be dropped.
+  const bool are_alike = x.low == y.low && x.high == y.high;
+  Range result = are_alike || x.low >= y.high ? x
                  : y.low >= x.high
                      ? y
                      : Range{std::max(x.low, y.low), std::max(x.high, y.high)};

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "ir/base/status.h"
+#include "ir/graph/module.h"
 #include "reference_interp/exact/exact_domain.h"
 #include "reference_interp/ranges/range_ops.h"
 
@@ -35,16 +36,33 @@ MaybeInteger ToPred(const Box& box) {
   return zero ? MaybeInteger(0) : std::nullopt;
 }
 
+Range Rounded(Range range, ElementType to) {
+  range = WithRounding(range, to);
+  auto* chain = std::get_if<SumChain>(&range.origin);
+  if (chain != nullptr && std::isfinite(range.magnitude()))
+    chain->magnitude = std::max(chain->magnitude, range.magnitude());
+  return range;
+}
+
+bool CastsBitsTo(const Module& module, ElementType type) {
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* op : computation->instructions()) {
+      if ((op->Is(Opcode::kBitcast) || op->Is(Opcode::kBitcastConvert)) &&
+          op->shape().type() == type && op->operand(0)->shape().type() != type)
+        return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Bounds ConvertTo(ElementType to, const Bounds& array) {
   const ElementType from = array.type();
   if (from == to && IsKind(to, kBitKinds)) return array;
   Bounds result(array.shape().WithType(to));
-  const auto converted = [&](Range part) {
-    if (from == to) return part;
-    part.origin = {};
-    return WithRounding(part, RealType(to));
+  const auto converted = [&](const Range& part) {
+    return from == to ? part : Rounded(part, RealType(to));
   };
   for (int64_t i = 0; i < result.size(); ++i) {
     Box box;
@@ -126,6 +144,23 @@ absl::StatusOr<Value> ReducePrecision(const RangeCall& call) {
     result.Set(i, range.has_numbers() ? reduced : range);
   }
   return result;
+}
+
+// A cast there and back may be dropped, and then a chain goes on. Bits cannot
+// remember that.
+absl::StatusOr<Value> CastBits(const Invocation& op) {
+  StructuralOp* cast = FindStructuralOp(op.instruction.opcode());
+  const ElementType type = op.operands[0].type();
+  if (type == op.shape().type())
+    return op.instruction.Is(Opcode::kBitcast) ? cast(op) : op.operands[0];
+  if (!IsFloat(type) || !CastsBitsTo(*op.instruction.parent()->parent(), type))
+    return cast(op);
+  Bounds array(op.operands[0].Clone());
+  for (int64_t i = 0; i < array.size(); ++i) {
+    if (!std::holds_alternative<std::monostate>(array.Get<Range>(i).origin))
+      array.Set(i, Range::Anything());
+  }
+  return cast({op.evaluator, op.instruction, {array}});
 }
 
 Bounds Reinterpret(const Bounds& array, const Shape& shape) {

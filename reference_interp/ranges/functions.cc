@@ -98,7 +98,7 @@ Range Power(const Range& base, const Range& exponent, ElementType type) {
   result.may_be_nan |= ((base.Contains(0) || base.Contains(kInfinity)) &&
                         exponent.Contains(0)) ||
                        (base.Contains(1) && !exponent.is_finite());
-  if (!regular) result.origin = IrregularPower();
+  if (!regular) result.SetOrigin(IrregularPower(), type);
   return result;
 }
 
@@ -170,8 +170,8 @@ Range Logistic(const Range& a, ElementType type) {
              : result;
 }
 
-bool IsIrregular(const Range& range) {
-  return std::holds_alternative<IrregularPower>(range.origin);
+bool IsIrregular(const Range& range, ElementType type) {
+  return range.OriginIn<IrregularPower>(type) != nullptr;
 }
 
 Range AsWritten(Opcode opcode, const Range& a, const Range& b,
@@ -192,7 +192,7 @@ Range AsWritten(Opcode opcode, const Range& a, const Range& b,
     case kMinimum: return Minimum(a, b, type);
     case kPower: return Power(x, y, type);
     case kLog:
-      if (IsIrregular(a)) return Range::Anything();
+      if (IsIrregular(a, type)) return Range::Anything();
       break;
     default: break;
   }
@@ -226,14 +226,14 @@ Range ApplyToRanges(Opcode opcode, const Range& a, const Range& b,
   // A logarithm may get to see a power through an op that leaves it as it is,
   // and log(sqrt(a)) may become log(a) / 2.
   const auto may_vanish = [&](const Range& power, const Range& other) {
-    return IsIrregular(power) &&
+    return IsIrregular(power, type) &&
            (opcode == kSqrt || opcode == kRsqrt || opcode == kNegate ||
             (InfoOf(opcode).arity == 2 &&
-             (other.is_point() || IsIrregular(other)) &&
+             (other.is_point() || IsIrregular(other, type)) &&
              Overlap(power, result)));
   };
   if (may_vanish(a, b) || (InfoOf(opcode).arity == 2 && may_vanish(b, a)))
-    result.origin = IrregularPower();
+    result.SetOrigin(IrregularPower(), type);
   return result;
 }
 

@@ -65,9 +65,22 @@ struct Range {
   double middle() const { return low / 2 + high / 2; }
   double magnitude() const { return std::max(std::abs(low), std::abs(high)); }
 
+  // The origin, if it is a T that an op in `type` may be joined with.
+  template <typename T>
+  const T* OriginIn(ElementType type) const {
+    return origin_type == type ? std::get_if<T>(&origin) : nullptr;
+  }
+  template <typename T>
+  void SetOrigin(const T& new_origin, ElementType type) {
+    origin = new_origin;
+    origin_type = type;
+  }
+
   double low = 0;
   double high = 0;
   bool may_be_nan = false;
+  // An origin outlasts conversions, since a compiler may drop a round trip.
+  ElementType origin_type = {};
   std::variant<std::monostate, SumChain, ProductChain, IrregularPower> origin =
       {};
 };

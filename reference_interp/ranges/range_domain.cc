@@ -67,6 +67,8 @@ StructuralOp* RangeDomain::Override(Opcode opcode) const {
     case Opcode::kSelectAndScatter: return ranges::SelectAndScatter;
     case Opcode::kSort: return ranges::Sort;
     case Opcode::kIota: return ranges::Iota;
+    case Opcode::kBitcast:
+    case Opcode::kBitcastConvert: return ranges::CastBits;
     default: return nullptr;
   }
 }

@@ -39,7 +39,7 @@ RangeOp Compare, TopK;
 
 // conversion.cc
 RangeOp Convert, ReducePrecision;
-StructuralOp Iota;
+StructuralOp Iota, CastBits;
 Bounds ConvertTo(ElementType to, const Bounds& array);
 Bounds Reinterpret(const Bounds& array, const Shape& shape);
 

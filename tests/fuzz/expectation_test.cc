@@ -100,6 +100,61 @@ TEST(ExpectationTest, AChainGoesOnThroughAChoiceThatIsNone) {
             "undecided");
 }
 
+// Each turns `p` into `q`, which is the same.
+constexpr const char* kOpsThatMayBeDropped[] = {
+    "q = add(p, f32[] constant(0))",
+    "q = add(f32[] constant(-0.0), p)",
+    "q = subtract(p, f32[] constant(0))",
+    "q = multiply(f32[] constant(1), p)",
+    "q = negate(divide(p, f32[] constant(-1)))",
+    "q = maximum(p, p)",
+    "q = f32[] convert(f64[] convert(p))",
+    "q = f32[] bitcast-convert(p)",
+    "q = reduce(p, f32[] constant(0)), dimensions={}, to_apply=plus",
+};
+
+TEST(ExpectationTest, AChainGoesOnThroughAnOpThatMayBeDropped) {
+  const auto product = [](absl::string_view between) {
+    return absl::StrCat(
+        "k = f32[] constant(-3.2090158)  "
+        "p = multiply(f32[] constant(1.006), k)\n",
+        between, "\nr = multiply(q, k)");
+  };
+  const auto sum = [](absl::string_view between) {
+    return absl::StrCat(
+        "p = add(f32[] constant(-16777216), f32[] "
+        "constant(16777216))\n",
+        between, "\nr = add(q, f32[] constant(1))");
+  };
+  for (const char* between : kOpsThatMayBeDropped) {
+    SCOPED_TRACE(between);
+    EXPECT_EQ(OpinionOf(product(between), "f32[] 10.3595705"), "allowed");
+    EXPECT_THAT(OpinionOf(product(between), "f32[] 10.35959"),
+                HasSubstr("expected"));
+    EXPECT_EQ(OpinionOf(sum(between), "f32[] 0"), "undecided");
+  }
+  EXPECT_EQ(OpinionOf(product("q = f32[] bitcast-convert(s32[] "
+                              "bitcast-convert(p))"),
+                      "f32[] 10.3595705"),
+            "undecided");
+  // Nothing undoes this one.
+  EXPECT_THAT(OpinionOf("c = f32[] constant(1)  r = s32[] "
+                        "bitcast-convert(add(c, c))",
+                        "s32[] 0"),
+              HasSubstr("expected 1073741824"));
+}
+
+TEST(ExpectationTest, AScatterMayTakeItsInitialValueOnEitherSide) {
+  const auto from = [](absl::string_view initial) {
+    return absl::StrCat(
+        "one = s32[1] constant({1})  r = select-and-scatter("
+        "one, one, s32[] constant(",
+        initial, ")), window={size=1}, select=same, scatter=second");
+  };
+  EXPECT_EQ(OpinionOf(from("0"), "s32[1] {0}"), "undecided");
+  EXPECT_THAT(OpinionOf(from("1"), "s32[1] {0}"), HasSubstr("expected 1"));
+}
+
 TEST(ExpectationTest, AComplexProductThatMayOverflowIsUndecided) {
   const auto of = [](absl::string_view factor) {
     return absl::StrCat(
