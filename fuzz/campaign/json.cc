@@ -26,16 +26,16 @@ Json JsonOf(const CampaignSummary& summary) {
                {"decided", summary.decided},
                {"decided_fraction", summary.decided_fraction()},
                {"seconds", summary.elapsed.count()},
-               {"ops", summary.ops},
+               {"ops", ByName(summary.ops)},
                {"passes", Json::object()},
                {"pass_runs", Json::object()},
-               {"rules", summary.rules},
+               {"rules", ByName(summary.rules)},
                {"surveyed", summary.surveyed},
                {"target_passes", summary.target_passes},
                {"known", summary.known},
                {"generator_faults", summary.generator_faults},
                {"findings", Json::array()}};
-  for (const auto& [name, tally] : summary.passes) {
+  for (const auto& [name, tally] : ByName(summary.passes)) {
     json["passes"][name] = tally.changed;
     json["pass_runs"][name] = tally.ran;
   }

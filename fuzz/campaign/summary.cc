@@ -37,7 +37,7 @@ void CampaignSummary::Count(int64_t case_number, const Verdict& verdict) {
     decided += verdict.decided;
   }
   for (const Opcode opcode : verdict.ops) {
-    if (opcode != Opcode::kOpaque) ++ops[std::string(NameOf(opcode))];
+    if (opcode != Opcode::kOpaque) ++ops[NameOf(opcode)];
   }
   for (const std::string& rule : verdict.rules) ++rules[rule];
   if (verdict.target_passes.has_value()) {
@@ -48,11 +48,11 @@ void CampaignSummary::Count(int64_t case_number, const Verdict& verdict) {
     }
   }
   // A pass that is in the pipeline twice counts once.
-  std::map<absl::string_view, bool> changed;
+  absl::flat_hash_map<absl::string_view, bool> changed(verdict.passes.size());
   for (const Verdict::PassRun& run : verdict.passes)
     changed[run.name] |= run.changed;
   for (const auto [name, by_any_run] : changed) {
-    PassTally& tally = passes[std::string(name)];
+    PassTally& tally = passes[name];
     ++tally.ran;
     tally.changed += by_any_run ? 1 : 0;
   }
@@ -71,12 +71,14 @@ void CampaignSummary::AddCounts(const CampaignSummary& other) {
        {&Summary::cases, &Summary::unjudged, &Summary::elements,
         &Summary::decided, &Summary::surveyed})
     this->*count += other.*count;
-  for (const auto counts :
-       {&Summary::rules, &Summary::ops, &Summary::target_passes,
-        &Summary::unjudged_reasons, &Summary::known}) {
-    for (const auto& [name, count] : other.*counts)
-      (this->*counts)[name] += count;
-  }
+  const auto add = [](auto& counts, const auto& more) {
+    for (const auto& [name, count] : more) counts[name] += count;
+  };
+  add(rules, other.rules);
+  add(ops, other.ops);
+  add(target_passes, other.target_passes);
+  add(unjudged_reasons, other.unjudged_reasons);
+  add(known, other.known);
   for (const auto& [name, tally] : other.passes) {
     passes[name].ran += tally.ran;
     passes[name].changed += tally.changed;
@@ -101,7 +103,7 @@ std::string Details(const CampaignSummary& summary) {
   if (!summary.passes.empty())
     absl::StrAppendFormat(&text, "%-28s %10s %10s\n", "pass", "cases",
                           "changed");
-  for (const auto& [name, tally] : summary.passes) {
+  for (const auto& [name, tally] : ByName(summary.passes)) {
     const double share = static_cast<double>(tally.changed) /
                          static_cast<double>(std::max<int64_t>(tally.ran, 1));
     absl::StrAppendFormat(&text, "%-28s %10d %9.1f%%\n", name, tally.ran,

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "fuzz/campaign/shard.h"
 #include "fuzz/findings/finding.h"
 #include "fuzz/oracle/verdict.h"
@@ -50,11 +51,11 @@ struct CampaignSummary {
   std::chrono::duration<double> elapsed = {};
   // Of a hunt, those that have begun.
   int64_t rounds = 0;
-  std::map<std::string, PassTally> passes;
+  absl::flat_hash_map<std::string, PassTally> passes;
   // For each rule of those passes, how often it fired.
-  std::map<std::string, int64_t> rules;
+  absl::flat_hash_map<std::string, int64_t> rules;
   // For each op, the cases that held it.
-  std::map<std::string, int64_t> ops;
+  absl::flat_hash_map<std::string, int64_t> ops;
   // The cases that the target was asked about, and how many of them each of its
   // passes changed.
   int64_t surveyed = 0;
@@ -71,6 +72,13 @@ struct CampaignSummary {
   // unjudged.
   std::vector<std::string> generator_faults = {};
 };
+
+// What each case adds to is hashed for speed, and put in order for output.
+template <typename T>
+std::map<std::string, T> ByName(
+    const absl::flat_hash_map<std::string, T>& counts) {
+  return {counts.begin(), counts.end()};
+}
 
 bool IsGeneratorFault(const Verdict& verdict);
 
