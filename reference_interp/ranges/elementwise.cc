@@ -115,6 +115,9 @@ absl::StatusOr<Value> Select(const RangeCall& call) {
     const auto first = call.operands[0].Get<MaybeInteger>(i);
     if (!first.has_value()) result.Join(i, call.operands[2], i);
     if (first == 0) result.CopyCell(i, call.operands[2], i);
+    // With its comparison, it may become a minimum or a maximum.
+    if (IsFloat(result.type()))
+      result.Set(i, WithFlushing(result.Get<Range>(i), result.type()));
   }
   return result;
 }

@@ -16,6 +16,7 @@ def test_fuzz_gives_the_same_summary_for_any_jobs(hlofuzz):
     assert (one["cases"], one["findings"]) == (300, []) and one["decided_fraction"] > 0.99
     listed = [line.split()[0] for line in hlofuzz("opt", "--list-passes").stdout.splitlines()]
     assert list(one["passes"]) == listed
+    assert all(list(one[counts]) == sorted(one[counts]) for counts in ("ops", "rules"))
 
 
 def test_fuzz_stops_at_its_time(hlofuzz):

@@ -200,6 +200,9 @@ TEST(ExpectationTest, AllowsWhatXlaIsKnownToDo) {
        "constant(7.888609e-31), c), c)",
        "f32[] inf"},
       {"r = minimum(f32[] constant(1e-39), f32[] constant(0))", "f32[] 1e-39"},
+      {"a = f32[] constant(-1e-45) b = f32[] constant(1) less = compare(a, b), "
+       "direction=LT r = select(less, a, b)",
+       "f32[] -0.0"},
       {"z = f32[1] constant({0}) t = batch-norm-training(f64[1,3] "
        "constant({{1, 2, 3}}), z, z), epsilon=0.001, feature_index=0 r = "
        "get-tuple-element(t), index=2",

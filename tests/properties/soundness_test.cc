@@ -100,10 +100,9 @@ class FlushingDomain : public ExactDomain {
  public:
   absl::StatusOr<Value> Compute(const Instruction& op,
                                 ValueSpan operands) const override {
-    if (op.Is(Opcode::kSelect) || op.Is(Opcode::kComplex) ||
-        op.Is(Opcode::kReal) || op.Is(Opcode::kImag) ||
-        op.Is(Opcode::kCustomCall) || op.Is(Opcode::kTopK) ||
-        op.Is(Opcode::kReducePrecision)) {
+    if (op.Is(Opcode::kComplex) || op.Is(Opcode::kReal) ||
+        op.Is(Opcode::kImag) || op.Is(Opcode::kCustomCall) ||
+        op.Is(Opcode::kTopK) || op.Is(Opcode::kReducePrecision)) {
       return ExactDomain::Compute(op, operands);
     }
     ValueList flushed;
