@@ -33,6 +33,12 @@ def cropped_and_pooled(x):
     return np.maximum.accumulate(rows).reshape(2, 1, 1)
 
 
+def cropped_group_products(kernel, x):
+    """The padding drops the first column, and adds one of zeros."""
+    shifted = np.pad(x[0, :, 1:], [(0, 0), (0, 1)]).reshape(2, 11, 2)
+    return np.einsum("ig,giw->gw", kernel[..., 0], shifted)[None]
+
+
 def dilated_minimum(x):
     """A window of one element gives it, or in a hole the initial value."""
     result = np.full((21, 4, 2, 23), np.inf)
@@ -52,6 +58,7 @@ def scattered_to_first_minimum(source, x):
 # From the inputs to the outputs.
 RIGHT = {
     "abs_of_complex_constant": lambda: [np.abs([0j, 1 + 0j])],
+    "abs_of_wrapped_iota": lambda: [np.abs(np.arange(144).astype(np.int8))],
     "abs_of_wrapped_square": lambda x: [np.abs((x.astype(np.int64) ** 2).astype(np.int32))],
     "batch_group_convolution": lambda kernel, x: [kernel * np.repeat(x.T, 2, axis=0)],
     "bitcast_convert_chain": lambda x: [x.view(np.int32)],
@@ -60,18 +67,22 @@ RIGHT = {
     "branch_in_window_reducer": lambda x: [x],
     "call_in_map": lambda x: [x],
     "call_in_reducer": lambda x: [0],
+    "call_in_scatter_branch": lambda index, x, update: [x],
     "cbrt_of_subnormal": lambda x: [np.cbrt(x)],
     "complex_nan_constant": lambda: [complex(np.nan, -2)],
     "complex_power_overflows": lambda z: [complex(z) ** complex(z)],
     "complex_sine_small_part": lambda z: [np.sin(z)],
     "complex_tanh_of_atanh": lambda z: [z],
+    "convolution_of_padding_alone": lambda kernel, x: [cropped_group_products(kernel, x)],
     "crop_into_window": lambda x: [cropped_and_pooled(x)],
     "cropping_unit_window": lambda x: [x[1:-1]],
+    "empty_slice_of_concatenate": lambda x, y: [np.concatenate([x, y])[1:1]],
     "f8_overflows_into_sign": lambda x: [x.astype(float8_e4m3fn).view("V1")],
     "folded_leading_zeros": lambda: [32 - (2**32 - 1).bit_length()],
     "folded_map_of_complex_expm1": lambda: [np.expm1(0j)],
     "folded_u32_convolution": lambda: [np.reshape([0, 0, 3 * 4294967291 % 2**32], (3, 1, 1))],
     "folded_u64_gather": lambda: [[block([1.0, 2.0], 2**64 - 1, 1)]],
+    "folded_u64_update": lambda: [written(np.zeros(2, np.uint64), min(2**64 - 4, 1), 1)],
     "gather_of_dynamic_slice": lambda i, x, j: [block(block(x, i, 2), j, 1)[0, 0]],
     "gather_of_gather": lambda i, j, x: [block(block(x, i[0, 0], 13), j[1], 1)],
     "integer_divide_by_power": lambda x, y: [x // x**y],
@@ -87,6 +98,7 @@ RIGHT = {
     "loop_step_passes_bound": lambda x: [0.0, count(4, lambda i: i < 8, lambda i: i - 4, 16)],
     "loop_u64_counter": lambda: [0, count(0, lambda i: i != 0, lambda i: i - 1, 64)],
     "maximum_of_clamp": lambda x: [max(min(max(x, x), 0), x)],
+    "maximum_of_nan_compared": lambda x: [np.maximum(x, 0) >= 0],
     "nan_crosses_feature_groups": lambda x, kernel: [(x[1, 0] * kernel[:, 0, 0]).reshape(3, 1, 1)],
     "nested_dynamic_slice": lambda i, j, x: [block(block(x, i, 2), j, 1)],
     "pred_times_nan": lambda p, x: [x * np.float32(p)],
