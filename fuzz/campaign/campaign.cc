@@ -60,7 +60,7 @@ class Campaign {
       lane.next_case = claims_.Claim(lane.id, summary_.cases);
     }
     for (const OpInfo& op : AllOps()) {
-      if (op.opcode != Opcode::kOpaque) summary_.ops[std::string(op.name)];
+      if (op.opcode != Opcode::kOpaque) summary_.ops[op.name];
     }
     for (const Pass* pass : options.pipeline.value_or(AllPasses())) {
       summary_.passes[pass->name];

@@ -223,7 +223,7 @@ absl::StatusOr<Value> SelectAndScatter(const Invocation& op) {
   ReducerTest test(op.evaluator, *op.instruction.callee(1),
                    op.operands.subspan(1, 1));
   HLO_ASSIGN_OR_RETURN(const bool order_free, test.IsOrderFree());
-  // XLA's evaluator and its code generators put it on different sides.
+  // XLA may pass the initial value as either operand.
   HLO_ASSIGN_OR_RETURN(const bool commutes,
                        test.CommutesWith(op.operands.last(1)));
   if (!order_free || !commutes ||

@@ -3,6 +3,7 @@
 
 #include "ir/base/status.h"
 #include "ir/graph/module.h"
+#include "ir/shape/offsets.h"
 #include "reference_interp/exact/exact_domain.h"
 #include "reference_interp/ranges/range_ops.h"
 
@@ -36,12 +37,22 @@ MaybeInteger ToPred(const Box& box) {
   return zero ? MaybeInteger(0) : std::nullopt;
 }
 
+// Rounding up may take a sum past the magnitude that its chain has counted.
 Range Rounded(Range range, ElementType to) {
   range = WithRounding(range, to);
   auto* chain = std::get_if<SumChain>(&range.origin);
   if (chain != nullptr && std::isfinite(range.magnitude()))
     chain->magnitude = std::max(chain->magnitude, range.magnitude());
   return range;
+}
+
+Offsets ElementsWithAnOrigin(const Bounds& array) {
+  Offsets offsets;
+  for (int64_t i = 0; IsFloat(array.type()) && i < array.size(); ++i) {
+    if (!std::holds_alternative<std::monostate>(array.Get<Range>(i).origin))
+      offsets.push_back(i);
+  }
+  return offsets;
 }
 
 bool CastsBitsTo(const Module& module, ElementType type) {
@@ -153,13 +164,11 @@ absl::StatusOr<Value> CastBits(const Invocation& op) {
   const ElementType type = op.operands[0].type();
   if (type == op.shape().type())
     return op.instruction.Is(Opcode::kBitcast) ? cast(op) : op.operands[0];
-  if (!IsFloat(type) || !CastsBitsTo(*op.instruction.parent()->parent(), type))
+  const Offsets chained = ElementsWithAnOrigin(Bounds(op.operands[0]));
+  if (chained.empty() || !CastsBitsTo(*op.instruction.parent()->parent(), type))
     return cast(op);
   Bounds array(op.operands[0].Clone());
-  for (int64_t i = 0; i < array.size(); ++i) {
-    if (!std::holds_alternative<std::monostate>(array.Get<Range>(i).origin))
-      array.Set(i, Range::Anything());
-  }
+  for (const int64_t offset : chained) array.Set(offset, Range::Anything());
   return cast({op.evaluator, op.instruction, {array}});
 }
 
