@@ -12,6 +12,7 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 
+add_subdirectory(base)
 add_subdirectory(ir)
 add_subdirectory(reference_interp)
 add_subdirectory(passes)

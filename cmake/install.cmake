@@ -5,10 +5,18 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS hlofuzz)
-install(TARGETS hlofuzz_ir hlofuzz_reference_interp hlofuzz_passes_archive hlofuzz_passes
+install(TARGETS hlofuzz_base hlofuzz_ir hlofuzz_reference_interp hlofuzz_passes_archive hlofuzz_passes
                 hlofuzz_gpu_exec hlofuzz_fuzz EXPORT hlofuzz)
-install(DIRECTORY ir reference_interp passes gpu_exec fuzz
-        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/hlofuzz FILES_MATCHING PATTERN *.h PATTERN *.def)
+
+# Only the headers that users may rely on. docs/library.md says which those are.
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/hlofuzz)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/public_headers.txt)
+file(STRINGS cmake/public_headers.txt public_headers REGEX "^[^#]")
+foreach(header IN LISTS public_headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${headers}/${folder})
+endforeach()
+install(DIRECTORY compat/ DESTINATION ${headers} FILES_MATCHING PATTERN *.h)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/hlofuzz)
 install(EXPORT hlofuzz DESTINATION ${package} FILE targets.cmake)

@@ -1,5 +1,7 @@
 hlofuzz_library(hlofuzz_fuzz hlofuzz_gpu_exec absl::str_format absl::time CLI11::CLI11
                 nlohmann_json::nlohmann_json ${MINIZIP_LIBRARY} ${ZLIB_LIBRARY})
+# For programs that add this tree as a subdirectory.
+target_include_directories(hlofuzz_fuzz INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compat>)
 target_compile_definitions(hlofuzz_fuzz PRIVATE HLOFUZZ_VERSION="${PROJECT_VERSION}")
 
 hlofuzz_embed(hlofuzz_fuzz worker.py targets/xla/worker.py)

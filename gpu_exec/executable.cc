@@ -5,10 +5,10 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "base/status.h"
 #include "gpu_exec/emitter/element_rules.h"
 #include "gpu_exec/kernels/op_rules.h"
-#include "ir/base/status.h"
-#include "passes/lowering/leaves.h"
+#include "passes/leaves.h"
 
 namespace hlofuzz::gpu {
 namespace {

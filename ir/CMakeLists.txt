@@ -1,2 +1,1 @@
-hlofuzz_library(hlofuzz_ir absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
-                absl::statusor absl::strings)
+hlofuzz_library(hlofuzz_ir hlofuzz_base nlohmann_json::nlohmann_json)

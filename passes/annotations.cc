@@ -1,13 +1,11 @@
 #include "passes/annotations.h"
 
 #include <algorithm>
-#include <set>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
-#include "ir/base/status.h"
+#include "base/status.h"
+#include "ir/directives/directives.h"
 #include "passes/rewriter.h"
 
 namespace hlofuzz {
@@ -34,10 +32,9 @@ bool ComesFromPlaced(const Instruction* value) {
 
 // A pass may swap the operands.
 std::string PrecisionsOf(const Instruction& product) {
-  const std::set<absl::string_view> each =
-      absl::StrSplit(product.attributes().OpaqueText("operand_precision"),
-                     absl::ByAnyChar("{, }"), absl::SkipEmpty());
-  return absl::StrJoin(each, ",");
+  std::vector<Precision> each = product.directives().operand_precision;
+  std::ranges::sort(each);
+  return each.empty() ? "" : PrecisionsToString(each);
 }
 
 absl::string_view ThreadOf(const Computation& computation) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/builder/builder.h"
 #include "ir/graph/infer_shape.h"
 

@@ -5,9 +5,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "ir/base/nearest_name.h"
-#include "ir/base/status.h"
+#include "base/nearest_name.h"
+#include "base/status.h"
 #include "ir/check/invariants.h"
+#include "ir/directives/directives.h"
 #include "passes/analysis/effects.h"
 
 namespace hlofuzz {
@@ -26,9 +27,7 @@ const Instruction* UnusedInAFusion(const Module& module) {
   Effects effects;
   for (const Computation* computation : module.computations()) {
     const Instruction* fusion = computation->UniqueCaller(Opcode::kFusion);
-    if (fusion == nullptr ||
-        !fusion->attributes().OpaqueText("output_to_operand_aliasing").empty())
-      continue;
+    if (fusion == nullptr || !fusion->directives().aliasing.empty()) continue;
     for (const Instruction* op : computation->instructions()) {
       if (op->uses().empty() && !op->is_root() && !effects.IsPinned(*op))
         return op;

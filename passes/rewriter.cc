@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "absl/strings/match.h"
-#include "ir/base/limits.h"
-#include "ir/base/status.h"
+#include "base/status.h"
+#include "ir/directives/directives.h"
+#include "ir/limits.h"
 
 namespace hlofuzz {
 
@@ -18,10 +18,9 @@ bool IsRewritable(const Computation& computation) {
 }
 
 bool IsPlaced(const Instruction& instruction) {
-  const Attributes& attributes = instruction.attributes();
-  return !attributes.OpaqueText("sharding").empty() ||
-         absl::StrContains(attributes.OpaqueText("frontend_attributes"),
-                           "_xla_compute_type");
+  const Directives& directives = instruction.directives();
+  return directives.sharding.has_value() ||
+         directives.frontend.Get("_xla_compute_type").has_value();
 }
 
 bool IsFree(const Instruction& instruction) {
@@ -34,7 +33,7 @@ bool IsFree(const Instruction& instruction) {
 }
 
 bool HasChosenAccuracy(const Instruction& instruction) {
-  return !instruction.attributes().OpaqueText("algorithm").empty() ||
+  return instruction.directives().algorithm != DotAlgorithm::kUnset ||
          !instruction.attributes().OpaqueText("result_accuracy").empty();
 }
 
@@ -44,8 +43,7 @@ void Rewriter::TidyFusion(Instruction& fusion) {
     if (!op->is_removed() && IsDead(*op)) Erase(op);
   }
   // That refers to operands by their numbers.
-  if (!fusion.attributes().OpaqueText("output_to_operand_aliasing").empty())
-    return;
+  if (!fusion.directives().aliasing.empty()) return;
   for (int64_t i = fusion.operand_count(); i-- > 0;) {
     const Instruction& parameter = *fused.parameter(i);
     if (!parameter.uses().empty() || parameter.is_root() ||

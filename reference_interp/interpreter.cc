@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "reference_interp/core/evaluator.h"
 #include "reference_interp/core/runnable.h"
 #include "reference_interp/exact/exact_domain.h"
@@ -33,7 +33,8 @@ absl::StatusOr<Evaluation> Evaluate(const Module& module,
       Value result,
       evaluator.Call(entry, ValueList(arguments.begin(), arguments.end())));
   return Evaluation{Literal(std::move(result)), evaluator.trips_taken(),
-                    evaluator.false_claim(), evaluator.side_effects()};
+                    evaluator.false_claim(), evaluator.side_effects(),
+                    evaluator.false_trip_count()};
 }
 
 absl::StatusOr<Value> EvaluateBounds(const Module& module,

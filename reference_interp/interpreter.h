@@ -2,12 +2,15 @@
 #define HLOFUZZ_REFERENCE_INTERP_INTERPRETER_H_
 
 #include <functional>
+#include <optional>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "ir/graph/module.h"
 #include "ir/literal/literal.h"
 #include "reference_interp/core/budget.h"
+#include "reference_interp/core/false_trip_count.h"
+#include "reference_interp/core/signed_overflow.h"
 
 namespace hlofuzz {
 
@@ -19,6 +22,8 @@ struct Evaluation {
   std::string false_claim;
   // How often a custom-call that has one ran.
   int64_t side_effects = 0;
+  // The numbers in `false_claim`.
+  std::optional<FalseTripCount> false_trip_count = std::nullopt;
 };
 
 // Runs a verified module, rounding after each instruction. docs/hlo.md says
@@ -33,8 +38,6 @@ absl::StatusOr<Evaluation> Evaluate(
     const Module& module, absl::Span<const Literal> arguments,
     const Budget& budget = {},
     std::function<void(const Instruction&, const Value&)> observer = nullptr);
-
-enum class SignedOverflow : uint8_t { kWraps, kIsUnknown };
 
 // Gives Bounds (ranges/bounds.h) on all that XLA may make of a module that
 // Evaluate can run on these arguments. docs/oracle.md says what that covers.

@@ -18,6 +18,7 @@ if command -v actionlint >/dev/null; then
 else
   echo "lint: the workflows are not checked, for lack of actionlint or micromamba" >&2
 fi
+python scripts/check_layers.py
 ruff format --check --quiet
 ruff check --quiet
 mypy --no-error-summary

@@ -20,8 +20,8 @@ hlofuzz_binary(hlofuzz_benchmarks "benchmarks/benchmarks_main.cc;benchmarks/heap
 # A library in the place of NVIDIA's two. Abseil's archives cannot go into one.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(shared_absl REQUIRED IMPORTED_TARGET absl_statusor absl_strings absl_time)
-set(emulator gpu_exec/host/emulator.cc gpu_exec/host/host_backend.cc ir/base/files.cc
-             ir/base/status.cc ir/base/subprocess.cc ir/base/temporaries.cc)
+set(emulator gpu_exec/host/emulator.cc gpu_exec/host/host_backend.cc base/files.cc
+             base/status.cc base/subprocess.cc base/temporaries.cc)
 list(TRANSFORM emulator PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(cuda SHARED stand_in/cuda_driver.cc ${emulator})
 target_include_directories(cuda PRIVATE $<TARGET_PROPERTY:hlofuzz_gpu_exec,INCLUDE_DIRECTORIES>)

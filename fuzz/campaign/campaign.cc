@@ -7,8 +7,8 @@
 #include <thread>
 #include <utility>
 
+#include "base/status.h"
 #include "fuzz/campaign/case_claims.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

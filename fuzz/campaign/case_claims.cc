@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 
 namespace hlofuzz {
 

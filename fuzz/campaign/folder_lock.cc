@@ -6,9 +6,9 @@
 #include <cerrno>
 #include <cstring>
 
-#include "ir/base/files.h"
-#include "ir/base/status.h"
-#include "ir/base/temporaries.h"
+#include "base/files.h"
+#include "base/status.h"
+#include "base/temporaries.h"
 
 namespace hlofuzz {
 

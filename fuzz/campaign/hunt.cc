@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/status.h"
 #include "fuzz/campaign/steering.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

@@ -1,8 +1,8 @@
 #include "fuzz/campaign/json.h"
 
 #include "absl/strings/ascii.h"
+#include "base/status.h"
 #include "fuzz/findings/finding_json.h"
-#include "ir/base/status.h"
 #include "nlohmann/json.hpp"
 
 namespace hlofuzz {

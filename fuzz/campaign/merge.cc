@@ -9,13 +9,13 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "base/status.h"
+#include "base/temporaries.h"
 #include "fuzz/campaign/folder_lock.h"
 #include "fuzz/campaign/records.h"
 #include "fuzz/case/files.h"
 #include "fuzz/findings/cause.h"
 #include "fuzz/findings/folder.h"
-#include "ir/base/status.h"
-#include "ir/base/temporaries.h"
 
 namespace hlofuzz {
 namespace {

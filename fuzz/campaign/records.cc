@@ -4,9 +4,9 @@
 #include <system_error>
 #include <utility>
 
+#include "base/files.h"
+#include "base/status.h"
 #include "fuzz/campaign/json.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

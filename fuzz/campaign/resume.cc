@@ -4,11 +4,11 @@
 #include <system_error>
 #include <utility>
 
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/status.h"
 #include "fuzz/findings/folder.h"
 #include "fuzz/findings/replay.h"
-#include "ir/base/files.h"
-#include "ir/base/hash.h"
-#include "ir/base/status.h"
 #include "ir/text/printer.h"
 
 namespace hlofuzz {

@@ -4,7 +4,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 
 namespace hlofuzz {
 namespace {

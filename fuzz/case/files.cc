@@ -2,9 +2,9 @@
 
 #include <system_error>
 
+#include "base/files.h"
+#include "base/status.h"
 #include "fuzz/case/npz.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
 #include "ir/check/verifier.h"
 #include "ir/text/parser.h"
 #include "ir/text/printer.h"

@@ -10,7 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/shape/offsets.h"
 
 namespace hlofuzz {

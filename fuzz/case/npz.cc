@@ -7,9 +7,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
+#include "base/status.h"
 #include "fuzz/case/npy.h"
 #include "fuzz/case/zip.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "ir/base/files.h"
-#include "ir/base/status.h"
+#include "base/files.h"
+#include "base/status.h"
 
 namespace hlofuzz {
 namespace {

@@ -1,10 +1,10 @@
 #include <iostream>
 #include <utility>
 
+#include "base/status.h"
 #include "fuzz/campaign/json.h"
 #include "fuzz/cli/commands.h"
 #include "fuzz/findings/triage.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

@@ -5,13 +5,13 @@
 #include <iostream>
 
 #include "CLI/CLI.hpp"
+#include "base/nearest_name.h"
+#include "base/status.h"
+#include "base/temporaries.h"
 #include "fuzz/cli/commands.h"
 #include "fuzz/cli/completion.h"
 #include "fuzz/cli/flag_set.h"
 #include "fuzz/workers/janitor.h"
-#include "ir/base/nearest_name.h"
-#include "ir/base/status.h"
-#include "ir/base/temporaries.h"
 
 namespace hlofuzz {
 namespace {

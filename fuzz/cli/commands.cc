@@ -4,14 +4,14 @@
 #include <filesystem>
 #include <iostream>
 
+#include "base/files.h"
+#include "base/status.h"
 #include "fuzz/case/files.h"
 #include "fuzz/case/npz.h"
 #include "fuzz/corpus/pieces.h"
 #include "fuzz/generator/seeded_inputs.h"
 #include "fuzz/report/junit.h"
 #include "fuzz/workers/judge_pool.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
 #include "ir/check/verifier.h"
 #include "reference_interp/core/runnable.h"
 

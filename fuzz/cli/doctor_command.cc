@@ -3,12 +3,12 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "base/status.h"
+#include "base/subprocess.h"
+#include "base/temporaries.h"
 #include "fuzz/cli/commands.h"
 #include "fuzz/findings/finding_json.h"
 #include "fuzz/workers/judge_pool.h"
-#include "ir/base/status.h"
-#include "ir/base/subprocess.h"
-#include "ir/base/temporaries.h"
 #include "ir/text/parser.h"
 #include "nlohmann/json.hpp"
 

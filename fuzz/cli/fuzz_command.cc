@@ -3,13 +3,13 @@
 #include <random>
 #include <utility>
 
+#include "base/status.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/folder_lock.h"
 #include "fuzz/campaign/hunt.h"
 #include "fuzz/campaign/resume.h"
 #include "fuzz/cli/commands.h"
 #include "fuzz/cli/progress.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

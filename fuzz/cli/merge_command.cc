@@ -1,8 +1,8 @@
 #include <iostream>
 
+#include "base/status.h"
 #include "fuzz/campaign/merge.h"
 #include "fuzz/cli/commands.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 

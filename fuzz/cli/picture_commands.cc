@@ -1,14 +1,14 @@
 #include <filesystem>
 #include <iostream>
 
+#include "base/files.h"
+#include "base/status.h"
 #include "fuzz/campaign/records.h"
 #include "fuzz/case/files.h"
 #include "fuzz/cli/commands.h"
 #include "fuzz/findings/folder.h"
 #include "fuzz/report/dot.h"
 #include "fuzz/report/page.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 

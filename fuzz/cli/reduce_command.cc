@@ -2,13 +2,13 @@
 #include <iostream>
 
 #include "absl/strings/match.h"
+#include "base/files.h"
+#include "base/status.h"
 #include "fuzz/case/files.h"
 #include "fuzz/cli/commands.h"
 #include "fuzz/findings/failure.h"
 #include "fuzz/findings/finding.h"
 #include "fuzz/libfuzzer/entry_points.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
 #include "reference_interp/interpreter.h"
 
 namespace hlofuzz {

@@ -1,11 +1,11 @@
 #include <iostream>
 
+#include "base/status.h"
 #include "fuzz/campaign/json.h"
 #include "fuzz/cli/commands.h"
 #include "fuzz/findings/folder.h"
 #include "fuzz/findings/replay.h"
 #include "fuzz/workers/judge_pool.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

@@ -10,8 +10,8 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
+#include "base/files.h"
+#include "base/status.h"
 
 namespace hlofuzz {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "fuzz/editing/candidate.h"
 #include "fuzz/oracle/verdict.h"
-#include "fuzz/reducer/candidate.h"
 
 namespace hlofuzz {
 

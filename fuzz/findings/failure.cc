@@ -5,8 +5,8 @@
 #include <cmath>
 #include <vector>
 
+#include "base/status.h"
 #include "fuzz/findings/cause.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

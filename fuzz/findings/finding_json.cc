@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "nlohmann/json.hpp"
 
 namespace hlofuzz {

@@ -4,16 +4,16 @@
 #include <system_error>
 
 #include "absl/strings/ascii.h"
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/status.h"
+#include "base/temporaries.h"
 #include "fuzz/case/files.h"
 #include "fuzz/findings/bug_report.h"
 #include "fuzz/findings/cause.h"
 #include "fuzz/findings/finding_json.h"
 #include "fuzz/findings/repro_script.h"
 #include "fuzz/workers/judge_pool.h"
-#include "ir/base/files.h"
-#include "ir/base/hash.h"
-#include "ir/base/status.h"
-#include "ir/base/temporaries.h"
 
 namespace hlofuzz {
 namespace {

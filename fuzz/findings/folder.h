@@ -8,8 +8,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "fuzz/editing/candidate.h"
 #include "fuzz/findings/finding.h"
-#include "fuzz/reducer/candidate.h"
 
 // The folder of a finding. docs/findings.md describes its files.
 

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <string>
 
+#include "base/status.h"
 #include "fuzz/case/files.h"
 #include "fuzz/workers/judge_pool.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

@@ -8,8 +8,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "fuzz/case/xla_options.h"
 #include "fuzz/targets/xla/lowering.h"
-#include "fuzz/targets/xla/options.h"
 #include "ir/text/literal_text.h"
 #include "ir/text/printer.h"
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "fuzz/editing/candidate.h"
 #include "fuzz/findings/finding.h"
-#include "fuzz/reducer/candidate.h"
 
 namespace hlofuzz {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/status.h"
 #include "fuzz/reducer/reductions.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

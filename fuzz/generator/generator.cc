@@ -5,13 +5,14 @@
 #include <utility>
 #include <vector>
 
+#include "base/hash.h"
 #include "fuzz/generator/disguises.h"
 #include "fuzz/generator/operands.h"
 #include "fuzz/generator/rules.h"
 #include "fuzz/generator/scope.h"
 #include "fuzz/generator/splice.h"
-#include "fuzz/targets/xla/options.h"
-#include "ir/base/hash.h"
+#include "fuzz/generator/xla_options.h"
+#include "ir/directives/directives.h"
 #include "passes/inserter.h"
 
 namespace hlofuzz {
@@ -79,8 +80,9 @@ void Annotate(Module& module) {
     for (Instruction* op : computation->instructions()) {
       op->mutable_attributes().set_metadata("{op_name=\"generated\"}");
       if (op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution))
-        op->mutable_attributes().SetOpaque("operand_precision",
-                                           "{highest,highest}");
+        op->mutable_attributes().SetOpaque(
+            directive::kOperandPrecision,
+            PrecisionsToString({Precision::kHighest, Precision::kHighest}));
     }
   }
 }

@@ -4,6 +4,7 @@
 #include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
 #include "fuzz/generator/scalar_functions.h"
+#include "ir/directives/directives.h"
 #include "ir/ops/indexing.h"
 
 namespace hlofuzz {
@@ -198,7 +199,7 @@ Instruction* Scatter(Scope& scope) {
   if (plan.indices->shape().element_count() ==
           std::ssize(plan.indexing.indexed_dims) &&
       scope.choices().Percent(30))
-    attributes.SetOpaque("unique_indices", "true");
+    attributes.SetOpaque(directive::kUniqueIndices, "true");
   return scope.Op(
       Opcode::kScatter, operands,
       {.attributes = attributes, .callees = {ChooseCombiner(scope, arrays)}});

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "ir/base/limits.h"
+#include "ir/limits.h"
 #include "ir/ops/indexing.h"
 
 namespace hlofuzz {

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "ir/directives/directives.h"
+
 namespace hlofuzz {
 namespace {
 
@@ -79,7 +81,8 @@ void Pin(Scope& scope, Instruction* value) {
   if (scope.choices().Percent(15)) AddSideEffect(scope, value);
   if (value->Is(Opcode::kParameter)) return;
   if (!value->Is(Opcode::kCustomCall) && scope.choices().Percent(10))
-    value->mutable_attributes().SetOpaque("sharding", "{replicated}");
+    value->mutable_attributes().SetOpaque(directive::kSharding,
+                                          Sharding().ToString());
   if (!scope.choices().Percent(20)) return;
   Instruction* earlier =
       scope.Find([&](const Instruction& op) { return op.id() < value->id(); });

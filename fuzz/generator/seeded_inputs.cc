@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "base/status.h"
 #include "fuzz/generator/choices.h"
 #include "fuzz/generator/input_uses.h"
-#include "ir/base/status.h"
 #include "reference_interp/core/runnable.h"
 
 namespace hlofuzz {

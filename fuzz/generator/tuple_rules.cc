@@ -6,6 +6,7 @@
 #include "fuzz/generator/operands.h"
 #include "fuzz/generator/rules.h"
 #include "ir/custom_call/registry.h"
+#include "ir/directives/directives.h"
 
 namespace hlofuzz {
 namespace {
@@ -65,7 +66,7 @@ Instruction* Repack(Scope& scope) {
 Instruction* Annotation(Scope& scope) {
   Instruction* value = AnyArray(scope);
   Attributes attributes(attr::kCustomCallTarget, "Sharding");
-  attributes.SetOpaque("sharding", "{replicated}");
+  attributes.SetOpaque(directive::kSharding, Sharding().ToString());
   return scope.Op(Opcode::kCustomCall, {value},
                   {.attributes = attributes, .shape = value->shape()});
 }
@@ -82,7 +83,7 @@ Instruction* CustomCall(Scope& scope) {
   }
   Attributes attributes(attr::kCustomCallTarget, std::string(kReverseTarget));
   if (choices.Percent(50))
-    attributes.SetOpaque("frontend_attributes",
+    attributes.SetOpaque(directive::kFrontend,
                          absl::StrCat("{input_placements=\"",
                                       absl::StrJoin(places, ","), "\"}"));
   if (choices.Percent(20)) {

@@ -3,14 +3,14 @@
 #include <memory>
 #include <utility>
 
+#include "base/hash.h"
+#include "base/status.h"
 #include "fuzz/corpus/pieces.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/generator/seeded_inputs.h"
 #include "fuzz/libfuzzer/graph_mutator.h"
 #include "fuzz/oracle/judge.h"
 #include "fuzz/targets/interp_target.h"
-#include "ir/base/hash.h"
-#include "ir/base/status.h"
 #include "ir/check/invariants.h"
 #include "ir/check/verifier.h"
 #include "ir/text/parser.h"

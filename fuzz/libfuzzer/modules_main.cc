@@ -2,8 +2,8 @@
 #include <cstdint>
 #include <string>
 
+#include "base/status.h"
 #include "fuzz/libfuzzer/entry_points.h"
-#include "ir/base/status.h"
 
 namespace {
 

@@ -2,8 +2,8 @@
 
 #include <system_error>
 
+#include "base/files.h"
 #include "fuzz/case/npz.h"
-#include "ir/base/files.h"
 #include "ir/text/printer.h"
 
 namespace hlofuzz {

@@ -7,8 +7,8 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "base/status.h"
 #include "fuzz/oracle/compare.h"
-#include "ir/base/status.h"
 #include "ir/shape/offsets.h"
 #include "ir/text/literal_text.h"
 #include "reference_interp/interpreter.h"
@@ -163,17 +163,26 @@ absl::StatusOr<Expectation> Expectation::OfRanges(const Case& test_case,
   return expectation;
 }
 
-std::optional<std::string> Expectation::FindMismatch(
-    const Literal& actual) const {
-  if (!bounds_.has_value() || !HasSameArrays(exact_, actual))
-    return hlofuzz::FindMismatch(exact_, actual);
-  std::optional<std::string> mismatch = FindOutlier(*bounds_, actual);
-  if (!mismatch.has_value() || case_ == nullptr) return mismatch;
+std::optional<Mismatch> Expectation::Compare(const Literal& actual) const {
+  const bool has_bounds = bounds_.has_value() && HasSameArrays(exact_, actual);
+  const std::optional<std::string> detail =
+      has_bounds ? FindOutlier(*bounds_, actual)
+                 : hlofuzz::FindMismatch(exact_, actual);
+  if (!detail.has_value()) return std::nullopt;
+  if (!has_bounds || case_ == nullptr) return Mismatch{*detail};
   const absl::StatusOr<Value> lenient = EvaluateBounds(
       *case_->module, case_->inputs, budget_, SignedOverflow::kIsUnknown);
-  if (!lenient.ok()) return mismatch;
-  return FindOutlier(*lenient, actual)
-      .value_or(absl::StrCat(*mismatch, kOnlyIfOverflowWraps));
+  if (!lenient.ok()) return Mismatch{*detail};
+  if (const auto anyway = FindOutlier(*lenient, actual))
+    return Mismatch{*anyway};
+  return Mismatch{absl::StrCat(*detail, kOnlyIfOverflowWraps),
+                  Premise::kOverflowWraps};
+}
+
+std::optional<std::string> Expectation::FindMismatch(
+    const Literal& actual) const {
+  const std::optional<Mismatch> mismatch = Compare(actual);
+  return mismatch.has_value() ? std::optional(mismatch->detail) : std::nullopt;
 }
 
 std::optional<Outlier> Expectation::FirstOutlier(const Literal& actual) const {

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "fuzz/case/case.h"
+#include "fuzz/oracle/premise.h"
 #include "fuzz/oracle/verdict.h"
 #include "reference_interp/core/budget.h"
 
@@ -16,6 +17,12 @@ namespace hlofuzz {
 struct Tolerance {
   double relative = 0;
   double absolute = 0;
+};
+
+// How a result is wrong.
+struct Mismatch {
+  std::string detail;
+  Premise premise = Premise::kNone;
 };
 
 // What a case's result must be.
@@ -30,6 +37,8 @@ class Expectation {
                                               const Budget& budget);
 
   // Describes the first element that is wrong. Tuples may be nested otherwise.
+  std::optional<Mismatch> Compare(const Literal& actual) const;
+  // The same, as text alone.
   std::optional<std::string> FindMismatch(const Literal& actual) const;
 
   // The same element, unless every bit is expected.

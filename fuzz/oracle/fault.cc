@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "base/status.h"
 #include "fuzz/oracle/verdict.h"
-#include "ir/base/status.h"
 #include "reference_interp/interpreter.h"
 
 namespace hlofuzz {

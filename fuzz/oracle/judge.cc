@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "fuzz/oracle/trial.h"
-#include "ir/base/limits.h"
 #include "ir/check/invariants.h"
+#include "ir/limits.h"
 
 namespace hlofuzz {
 

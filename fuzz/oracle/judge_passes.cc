@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/status.h"
 #include "fuzz/oracle/compare.h"
 #include "fuzz/oracle/open_results.h"
 #include "fuzz/oracle/trial.h"
-#include "ir/base/status.h"
 #include "passes/steps.h"
 
 namespace hlofuzz {

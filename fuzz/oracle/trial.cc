@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "reference_interp/interpreter.h"
 
 namespace hlofuzz {

@@ -6,9 +6,9 @@
 #include <string>
 #include <utility>
 
+#include "fuzz/case/xla_options.h"
 #include "fuzz/reducer/reductions.h"
 #include "fuzz/reducer/refit.h"
-#include "fuzz/targets/xla/options.h"
 
 namespace hlofuzz {
 namespace {

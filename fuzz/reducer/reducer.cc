@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "base/status.h"
 #include "fuzz/reducer/reductions.h"
-#include "ir/base/status.h"
 #include "reference_interp/interpreter.h"
 #include "reference_interp/ranges/bounds.h"
 

@@ -8,7 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include "fuzz/reducer/candidate.h"
+#include "fuzz/editing/candidate.h"
 #include "reference_interp/core/budget.h"
 
 namespace hlofuzz {

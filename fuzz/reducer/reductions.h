@@ -8,7 +8,7 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include "fuzz/reducer/draft.h"
+#include "fuzz/editing/draft.h"
 
 namespace hlofuzz {
 

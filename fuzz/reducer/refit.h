@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "fuzz/editing/draft.h"
 #include "fuzz/reducer/dim_classes.h"
-#include "fuzz/reducer/draft.h"
 
 // Changes of size and of rank, carried through shapes, attributes and values.
 

@@ -7,9 +7,9 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "base/files.h"
 #include "fuzz/report/html.h"
 #include "fuzz/report/pictures.h"
-#include "ir/base/files.h"
 
 namespace hlofuzz {
 namespace {

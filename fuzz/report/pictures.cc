@@ -2,11 +2,11 @@
 
 #include <system_error>
 
+#include "base/files.h"
+#include "base/status.h"
+#include "base/subprocess.h"
 #include "fuzz/case/files.h"
 #include "fuzz/report/dot.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
-#include "ir/base/subprocess.h"
 #include "ir/text/parser.h"
 #include "ir/text/printer.h"
 

@@ -4,11 +4,11 @@
 #include <string>
 #include <utility>
 
+#include "base/status.h"
+#include "base/subprocess.h"
 #include "gpu_exec/driver/cuda_backend.h"
 #include "gpu_exec/host/host_backend.h"
 #include "gpu_exec/runtime/executor.h"
-#include "ir/base/status.h"
-#include "ir/base/subprocess.h"
 #include "ir/text/parser.h"
 #include "ir/text/printer.h"
 #include "reference_interp/core/cost.h"

@@ -3,11 +3,11 @@
 #include <string>
 #include <utility>
 
+#include "base/files.h"
+#include "base/status.h"
+#include "base/subprocess.h"
+#include "base/temporaries.h"
 #include "fuzz/targets/rewritten.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
-#include "ir/base/subprocess.h"
-#include "ir/base/temporaries.h"
 #include "ir/text/parser.h"
 #include "ir/text/printer.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/check/verifier.h"
 #include "ir/text/parser.h"
 #include "reference_interp/interpreter.h"

@@ -2,12 +2,12 @@
 
 #include <vector>
 
+#include "base/nearest_name.h"
+#include "base/status.h"
 #include "fuzz/targets/cuda_target.h"
 #include "fuzz/targets/interp_target.h"
 #include "fuzz/targets/rewriter_target.h"
 #include "fuzz/targets/xla/xla_target.h"
-#include "ir/base/nearest_name.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

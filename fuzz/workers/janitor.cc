@@ -11,7 +11,7 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "ir/base/temporaries.h"
+#include "base/temporaries.h"
 
 namespace hlofuzz {
 namespace {

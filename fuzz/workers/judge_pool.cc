@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "absl/strings/str_split.h"
+#include "base/status.h"
+#include "base/subprocess.h"
 #include "fuzz/case/files.h"
-#include "ir/base/status.h"
-#include "ir/base/subprocess.h"
 
 namespace hlofuzz {
 namespace {

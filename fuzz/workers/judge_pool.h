@@ -10,10 +10,10 @@
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "base/temporaries.h"
 #include "fuzz/case/case.h"
 #include "fuzz/workers/setup.h"
 #include "fuzz/workers/worker.h"
-#include "ir/base/temporaries.h"
 #include "passes/pipeline.h"
 
 namespace hlofuzz {

@@ -3,7 +3,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "nlohmann/json.hpp"
 
 namespace hlofuzz {

@@ -19,10 +19,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
+#include "base/status.h"
+#include "base/temporaries.h"
 #include "fuzz/workers/janitor.h"
 #include "fuzz/workers/verdict_line.h"
-#include "ir/base/status.h"
-#include "ir/base/temporaries.h"
 
 namespace hlofuzz {
 namespace {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <utility>
 
+#include "base/status.h"
 #include "gpu_exec/driver/nvrtc.h"
 #include "gpu_exec/runtime/shared_library.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz::gpu {
 namespace {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
+#include "base/status.h"
 #include "gpu_exec/runtime/shared_library.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz::gpu {
 namespace {

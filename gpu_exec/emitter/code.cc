@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "absl/strings/str_replace.h"
-#include "ir/base/hash.h"
-#include "ir/base/status.h"
-#include "passes/lowering/leaves.h"
+#include "base/hash.h"
+#include "base/status.h"
+#include "passes/leaves.h"
 
 namespace hlofuzz::gpu {
 namespace {

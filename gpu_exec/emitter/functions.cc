@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "gpu_exec/emitter/op_writer.h"
+#include "passes/leaves.h"
 #include "passes/lowering/in_place.h"
-#include "passes/lowering/leaves.h"
 
 namespace hlofuzz::gpu {
 namespace {

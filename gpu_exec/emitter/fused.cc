@@ -5,7 +5,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "gpu_exec/emitter/element_rules.h"
 #include "gpu_exec/emitter/scalars.h"
-#include "passes/lowering/leaves.h"
+#include "passes/leaves.h"
 
 namespace hlofuzz::gpu {
 namespace {

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "gpu_exec/kernels/op_rules.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 
 namespace hlofuzz::gpu {
 namespace {

@@ -66,6 +66,15 @@ class OpWriter {
   std::vector<Kernel> kernels_;
 };
 
+// Writes all the phases of one op. An error says why it cannot.
+using OpRule = absl::Status(OpWriter& writer);
+
+// The rule of any op that is a kernel. The emitter knows only this signature:
+// the rules, and this function, are in gpu_exec/kernels/.
+OpRule* FindOpRule(Opcode opcode);
+
+inline int64_t CeilOfRatio(int64_t a, int64_t b) { return (a + b - 1) / b; }
+
 }  // namespace hlofuzz::gpu
 
 #endif  // HLOFUZZ_GPU_EXEC_EMITTER_OP_WRITER_H_

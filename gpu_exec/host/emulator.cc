@@ -9,11 +9,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/hash.h"
+#include "base/status.h"
 #include "gpu_exec/host/emulation.h"
 #include "gpu_exec/runtime/backend.h"
 #include "gpu_exec/runtime/shared_library.h"
-#include "ir/base/hash.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz::gpu {
 namespace {

@@ -6,12 +6,12 @@
 #include <system_error>
 #include <vector>
 
+#include "base/files.h"
+#include "base/status.h"
+#include "base/subprocess.h"
+#include "base/temporaries.h"
 #include "gpu_exec/host/emulator.h"
 #include "gpu_exec/runtime/shared_library.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
-#include "ir/base/subprocess.h"
-#include "ir/base/temporaries.h"
 
 namespace hlofuzz::gpu {
 namespace {

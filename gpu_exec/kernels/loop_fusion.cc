@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/status.h"
 #include "gpu_exec/emitter/element_rules.h"
 #include "gpu_exec/emitter/fused.h"
 #include "gpu_exec/kernels/op_rules.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz::gpu::kernels {
 

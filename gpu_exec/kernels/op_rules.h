@@ -11,12 +11,6 @@
 
 namespace hlofuzz::gpu {
 
-// Writes all the phases of one op. An error says why it cannot.
-using OpRule = absl::Status(OpWriter& writer);
-
-// For any op that is a kernel.
-OpRule* FindOpRule(Opcode opcode);
-
 // Places custom-calls to `target` on the device. Any other runs its host
 // function, on copies of its operands. It needs one of those too, for the
 // reference.
@@ -32,8 +26,6 @@ OpRule ElementByElement, UpdateSlice, Scatter, Sort, TopK, BatchNorm, Cholesky,
 bool ReduceInBlocks(OpWriter& writer);
 bool MultiplyInTiles(OpWriter& writer);
 }  // namespace kernels
-
-inline int64_t CeilOfRatio(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 }  // namespace hlofuzz::gpu
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/status.h"
 #include "gpu_exec/kernels/op_rules.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz::gpu::kernels {
 namespace {

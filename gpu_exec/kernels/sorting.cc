@@ -2,10 +2,10 @@
 
 #include <vector>
 
+#include "base/status.h"
 #include "gpu_exec/emitter/functions.h"
 #include "gpu_exec/emitter/scalars.h"
 #include "gpu_exec/kernels/op_rules.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz::gpu::kernels {
 namespace {

@@ -6,6 +6,7 @@
 #include "gpu_exec/emitter/element_rules.h"
 #include "gpu_exec/emitter/functions.h"
 #include "gpu_exec/kernels/op_rules.h"
+#include "ir/directives/directives.h"
 
 namespace hlofuzz::gpu::kernels {
 namespace {
@@ -16,7 +17,7 @@ bool MayRace(const Instruction& scatter) {
   const auto is_parameter = [](const Instruction* op) {
     return op->Is(Opcode::kParameter);
   };
-  return scatter.attributes().OpaqueText("unique_indices") == "true" ||
+  return scatter.directives().unique_indices ||
          (HasTrait(root.opcode(), kCommutative) &&
           std::ranges::all_of(root.operands(), is_parameter));
 }

@@ -4,10 +4,10 @@
 #include <array>
 #include <utility>
 
+#include "base/status.h"
 #include "gpu_exec/executable.h"
-#include "ir/base/status.h"
 #include "ir/shape/offsets.h"
-#include "passes/lowering/leaves.h"
+#include "passes/leaves.h"
 
 namespace hlofuzz::gpu {
 namespace {

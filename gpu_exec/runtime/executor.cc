@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/custom_call/registry.h"
-#include "passes/lowering/leaves.h"
+#include "passes/leaves.h"
 
 namespace hlofuzz::gpu {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 
 namespace hlofuzz::gpu {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 
 namespace hlofuzz::gpu {
 

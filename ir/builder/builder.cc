@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "absl/strings/escaping.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/infer_shape.h"
 
 namespace hlofuzz {

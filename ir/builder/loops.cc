@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/cloner.h"
 
 namespace hlofuzz {

@@ -1,6 +1,6 @@
 #include "ir/check/call_graph.h"
 
-#include "ir/base/status.h"
+#include "base/status.h"
 
 namespace hlofuzz {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "ir/base/hash.h"
-#include "ir/base/status.h"
+#include "base/hash.h"
+#include "base/status.h"
 #include "ir/check/call_graph.h"
 #include "ir/check/verifier.h"
 

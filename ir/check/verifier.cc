@@ -1,6 +1,6 @@
 #include "ir/check/verifier.h"
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/infer_shape.h"
 
 namespace hlofuzz {

@@ -5,48 +5,20 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/custom_call/registry.h"
+#include "ir/directives/directives.h"
 #include "ir/graph/module.h"
 #include "ir/text/shape_text.h"
 
 namespace hlofuzz {
 namespace {
 
-constexpr absl::string_view kFrontend = "frontend_attributes";
-
-// Where the value of `key` starts in `{key="value",...}`, and its length.
-std::optional<std::pair<size_t, size_t>> FindValue(absl::string_view list,
-                                                   absl::string_view key) {
-  const std::string head = absl::StrCat(key, "=\"");
-  int depth = 0;
-  bool is_quoted = false;
-  for (size_t i = 0; i < list.size(); ++i) {
-    const char c = list[i];
-    if (c == '"') is_quoted = !is_quoted;
-    if (c == '\\') ++i;
-    if (is_quoted) continue;
-    depth += (c == '{' ? 1 : 0) - (c == '}' ? 1 : 0);
-    if (depth != 1 || (c != '{' && c != ',' && c != ' ') ||
-        list.substr(i + 1, head.size()) != head)
-      continue;
-    const size_t start = i + 1 + head.size();
-    return std::pair(start, list.find('"', start) - start);
-  }
-  return std::nullopt;
-}
-
 void SetFrontendAttribute(Attributes& attributes, absl::string_view key,
                           const std::string& value) {
-  std::string list(attributes.OpaqueText(kFrontend));
-  if (const auto place = FindValue(list, key)) {
-    list.replace(place->first, place->second, value);
-  } else {
-    const bool is_first = list.find('=') == std::string::npos;
-    list = absl::StrCat(is_first ? "{" : list.substr(0, list.size() - 1) + ",",
-                        key, "=\"", value, "\"}");
-  }
-  attributes.SetOpaque(kFrontend, std::move(list));
+  FrontendAttributes frontend = attributes.directives().frontend;
+  frontend.Set(key, value);
+  attributes.SetOpaque(directive::kFrontend, frontend.ToString());
 }
 
 std::string LayoutsOf(const Shape& shape) {
@@ -113,10 +85,7 @@ absl::StatusOr<Literal> RunFlatCall(const Instruction& call,
 
 std::optional<std::string> FrontendAttribute(const Instruction& op,
                                              absl::string_view key) {
-  const absl::string_view list = op.attributes().OpaqueText(kFrontend);
-  const auto place = FindValue(list, key);
-  if (!place.has_value()) return std::nullopt;
-  return std::string(list.substr(place->first, place->second));
+  return op.directives().frontend.Get(key);
 }
 
 }  // namespace hlofuzz

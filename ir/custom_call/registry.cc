@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/custom_call/flat_form.h"
 
 namespace hlofuzz {

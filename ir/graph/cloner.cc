@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/module.h"
 
 namespace hlofuzz {

@@ -1,6 +1,6 @@
 #include "ir/graph/computation.h"
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/module.h"
 #include "ir/graph/post_order.h"
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "ir/base/counted_set.h"
+#include "base/counted_set.h"
 #include "ir/graph/instruction.h"
 #include "ir/ops/op_table.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/computation.h"
 #include "ir/ops/op_table.h"
 
@@ -113,6 +113,15 @@ bool IsElidedConstant(const Instruction& instruction) {
   return instruction.Is(Opcode::kConstant) &&
          !instruction.attributes().Has(attr::kValue) &&
          instruction.Get(attr::kValueText).find("...") != std::string::npos;
+}
+
+bool HasOwnSideEffects(const Instruction& instruction) {
+  const OpTraits traits = instruction.Is(Opcode::kOpaque)
+                              ? TraitsOfUnmodelled(instruction.opcode_name())
+                              : InfoOf(instruction.opcode()).traits;
+  return (traits & kSideEffects) != 0 ||
+         (instruction.Is(Opcode::kCustomCall) &&
+          instruction.Get(attr::kCustomCallHasSideEffect));
 }
 
 std::string Describe(const Instruction& instruction) {

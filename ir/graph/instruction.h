@@ -63,6 +63,7 @@ class Instruction {
 
   const Attributes& attributes() const { return spec_.attributes; }
   Attributes& mutable_attributes() { return spec_.attributes; }
+  const Directives& directives() const { return spec_.attributes.directives(); }
   template <typename T>
   decltype(auto) Get(AttributeKey<T> key) const {
     return spec_.attributes.Get(key);
@@ -139,6 +140,9 @@ class Instruction {
 
 // Whether it is a constant whose value the text left out, as `{...}`.
 bool IsElidedConstant(const Instruction& instruction);
+
+// Whether it does more than give a value, leaving its callees aside.
+bool HasOwnSideEffects(const Instruction& instruction);
 
 // "%name in %computation", for messages.
 std::string Describe(const Instruction& instruction);

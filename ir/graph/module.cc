@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/cloner.h"
 #include "ir/graph/post_order.h"
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 
 namespace hlofuzz {
 namespace {

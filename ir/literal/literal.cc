@@ -1,6 +1,6 @@
 #include "ir/literal/literal.h"
 
-#include "ir/base/hash.h"
+#include "base/hash.h"
 
 namespace hlofuzz {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 
 namespace hlofuzz {
 namespace {

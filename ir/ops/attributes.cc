@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "ir/base/hash.h"
+#include "base/hash.h"
+#include "ir/directives/directives.h"
 
 namespace hlofuzz {
 namespace {
@@ -67,14 +68,29 @@ absl::string_view Attributes::OpaqueText(absl::string_view name) const {
 }
 
 void Attributes::SetOpaque(absl::string_view name, std::string text) {
-  RemoveOpaque(name);
-  opaque_.push_back({std::string(name), std::move(text)});
+  OpaqueAttribute attribute = {std::string(name), std::move(text)};
+  RemoveOpaque(attribute.name);
+  ReadDirective(attribute.name, attribute.text);
+  opaque_.push_back(std::move(attribute));
 }
 
 void Attributes::RemoveOpaque(absl::string_view name) {
-  std::erase_if(opaque_, [&](const OpaqueAttribute& attribute) {
-    return attribute.name == name;
-  });
+  const auto found = std::ranges::find(opaque_, name, &OpaqueAttribute::name);
+  if (found == opaque_.end()) return;
+  ReadDirective(name, "");
+  opaque_.erase(found);
+}
+
+const Directives& Attributes::directives() const {
+  static const auto* const kNone = new Directives();
+  return directives_ == nullptr ? *kNone : *directives_;
+}
+
+void Attributes::ReadDirective(absl::string_view name, absl::string_view text) {
+  if (!Directives::Includes(name)) return;
+  auto changed = std::make_shared<Directives>(directives());
+  changed->Read(name, text);
+  directives_ = std::move(changed);
 }
 
 bool Attributes::operator==(const Attributes& other) const {

@@ -2,6 +2,7 @@
 #define HLOFUZZ_IR_OPS_ATTRIBUTES_H_
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -49,13 +50,16 @@ struct AttributeInfo {
 
 const AttributeInfo& InfoOf(AttributeId id);
 
-// An attribute that hlofuzz does not model, as it was written.
+// An attribute that is not in attributes.def, as it was written.
 struct OpaqueAttribute {
   std::string name;
   std::string text;
 
   bool operator==(const OpaqueAttribute&) const = default;
 };
+
+// See ir/directives/directives.h.
+struct Directives;
 
 // All that an instruction has besides its opcode, shape and edges:
 //
@@ -116,6 +120,8 @@ class Attributes {
   absl::string_view OpaqueText(absl::string_view name) const;
   void SetOpaque(absl::string_view name, std::string text);
   void RemoveOpaque(absl::string_view name);
+  // What those of opaque() that are directives mean.
+  const Directives& directives() const;
 
   // The text after `metadata=`. It has no bearing on what an instruction does,
   // so equality and the hash leave it out.
@@ -126,8 +132,12 @@ class Attributes {
   uint64_t Hash() const;
 
  private:
+  void ReadDirective(absl::string_view name, absl::string_view text);
+
   std::vector<Entry> entries_;
   std::vector<OpaqueAttribute> opaque_;
+  // Copies share it. Null if there has been no directive.
+  std::shared_ptr<const Directives> directives_;
   std::string metadata_;
 };
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/ops/indexing.h"
 #include "ir/ops/shape_rules.h"
 

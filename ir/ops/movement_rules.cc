@@ -1,5 +1,5 @@
-#include "ir/base/limits.h"
-#include "ir/base/status.h"
+#include "base/status.h"
+#include "ir/limits.h"
 #include "ir/ops/shape_rules.h"
 
 namespace hlofuzz::rules {

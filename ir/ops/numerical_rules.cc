@@ -1,6 +1,6 @@
 #include <optional>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/ops/shape_rules.h"
 
 namespace hlofuzz::rules {

@@ -4,7 +4,7 @@
 #include <iterator>
 
 #include "absl/container/flat_hash_map.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/ops/shape_rules.h"
 
 namespace hlofuzz {
@@ -64,6 +64,16 @@ Opcode OpcodeNamed(absl::string_view name) {
   }();
   const auto found = kByName->find(name);
   return found == kByName->end() ? Opcode::kOpaque : found->second;
+}
+
+OpTraits TraitsOfUnmodelled(absl::string_view name) {
+  static const auto* const kTraits =
+      new absl::flat_hash_map<absl::string_view, OpTraits>{
+#define HLO_UNMODELLED(name, traits) {name, traits},
+#include "ir/ops/unmodelled_ops.def"
+      };
+  const auto found = kTraits->find(name);
+  return found == kTraits->end() ? kSideEffects : found->second;
 }
 
 absl::string_view NameOf(CalleeRole role) {

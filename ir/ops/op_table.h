@@ -28,6 +28,8 @@ inline constexpr OpTraits kMovesData = 8;
 inline constexpr OpTraits kControlFlow = 16;
 // The operands and attributes do not determine the result's shape.
 inline constexpr OpTraits kDeclaresShape = 32;
+// Does more than give a value, so it may not be removed, repeated or moved.
+inline constexpr OpTraits kSideEffects = 64;
 
 // A set of the values of an enum that ends in kCount.
 template <typename Enum>
@@ -105,6 +107,10 @@ inline bool HasTrait(Opcode opcode, OpTraits any_of) {
 
 // kOpaque for a name that is not in the table.
 Opcode OpcodeNamed(absl::string_view name);
+
+// The traits of one of XLA's other ops, from unmodelled_ops.def. An op that
+// hlofuzz has never heard of may do anything, and so has kSideEffects.
+OpTraits TraitsOfUnmodelled(absl::string_view name);
 
 absl::string_view NameOf(CalleeRole role);
 std::optional<CalleeRole> CalleeRoleNamed(absl::string_view name);

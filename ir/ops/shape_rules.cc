@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
-#include "ir/base/limits.h"
-#include "ir/base/status.h"
+#include "base/status.h"
+#include "ir/limits.h"
 
 namespace hlofuzz::rules {
 

@@ -1,4 +1,4 @@
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/ops/shape_rules.h"
 
 namespace hlofuzz::rules {

@@ -5,9 +5,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "ir/base/hash.h"
-#include "ir/base/limits.h"
-#include "ir/base/status.h"
+#include "base/hash.h"
+#include "base/status.h"
+#include "ir/limits.h"
 
 namespace hlofuzz {
 namespace {

@@ -23,6 +23,7 @@ class Shape {
     // Empty stands for row-major.
     Dims minor_to_major;
     // What follows the colon in a layout: tiles, memory space and the like.
+    // LayoutDetails reads it.
     std::string layout_details;
     // Bit d is set if dimension d is written `<=N`, or `?` with a size of 0.
     uint64_t bounded_dims = 0;

@@ -10,7 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/text/literal_text.h"
 
 namespace hlofuzz {

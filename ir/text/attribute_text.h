@@ -4,7 +4,7 @@
 #include <string>
 
 #include "ir/ops/attributes.h"
-#include "ir/text/scanner.h"
+#include "ir/scanner.h"
 
 namespace hlofuzz {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/match.h"
-#include "ir/text/scanner.h"
+#include "ir/scanner.h"
 
 namespace hlofuzz {
 

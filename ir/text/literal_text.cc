@@ -9,7 +9,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/text/shape_text.h"
 
 namespace hlofuzz {

@@ -8,7 +8,7 @@
 #include "absl/strings/string_view.h"
 #include "ir/literal/literal.h"
 #include "ir/ops/attributes.h"
-#include "ir/text/scanner.h"
+#include "ir/scanner.h"
 
 namespace hlofuzz {
 

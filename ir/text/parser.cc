@@ -8,13 +8,13 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
-#include "ir/base/limits.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/infer_shape.h"
+#include "ir/limits.h"
+#include "ir/scanner.h"
 #include "ir/text/attribute_text.h"
 #include "ir/text/foreign_formats.h"
 #include "ir/text/literal_text.h"
-#include "ir/text/scanner.h"
 #include "ir/text/shape_text.h"
 
 namespace hlofuzz {

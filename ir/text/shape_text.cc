@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "ir/base/limits.h"
+#include "ir/limits.h"
 
 namespace hlofuzz {
 namespace {

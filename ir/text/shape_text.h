@@ -3,8 +3,8 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "ir/scanner.h"
 #include "ir/shape/shape.h"
-#include "ir/text/scanner.h"
 
 namespace hlofuzz {
 

@@ -3,12 +3,11 @@
 namespace hlofuzz {
 
 Effects::Summary Effects::Of(const Instruction& instruction) {
-  const bool custom = instruction.Is(Opcode::kCustomCall);
-  Summary summary = {
-      .side_effects =
-          instruction.Is(Opcode::kOpaque) ||
-          (custom && instruction.Get(attr::kCustomCallHasSideEffect)),
-      .may_not_finish = custom || instruction.Is(Opcode::kWhile)};
+  // Nothing is known of when an unmodelled op fails.
+  Summary summary = {.side_effects = HasOwnSideEffects(instruction),
+                     .may_not_finish = instruction.Is(Opcode::kCustomCall) ||
+                                       instruction.Is(Opcode::kOpaque) ||
+                                       instruction.Is(Opcode::kWhile)};
   for (const auto [role, callee] : instruction.callees()) {
     summary.Include(Of(*callee));
   }

@@ -6,8 +6,7 @@
 
 namespace hlofuzz {
 
-// What an instruction may do besides giving a value, in its callees too. An op
-// that hlofuzz does not model is taken to have side effects.
+// What an instruction may do besides giving a value, in its callees too.
 //
 // Answers are remembered, so an Effects must not outlive Module::Compact.
 class Effects {

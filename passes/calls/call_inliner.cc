@@ -4,9 +4,10 @@
 #include <vector>
 
 #include "absl/strings/match.h"
-#include "ir/base/status.h"
+#include "base/status.h"
+#include "ir/directives/directives.h"
 #include "ir/graph/cloner.h"
-#include "passes/lowering/leaves.h"
+#include "passes/leaves.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"
 
@@ -35,7 +36,8 @@ void InheritControlEdges(const Instruction& call, InstructionSpan inlined,
 }
 
 void InheritPlace(const Instruction& call, Instruction& result) {
-  for (const char* name : {"sharding", "frontend_attributes"}) {
+  for (const absl::string_view name :
+       {directive::kSharding, directive::kFrontend}) {
     const absl::string_view text = call.attributes().OpaqueText(name);
     if (!text.empty())
       result.mutable_attributes().SetOpaque(name, std::string(text));
@@ -44,10 +46,8 @@ void InheritPlace(const Instruction& call, Instruction& result) {
 
 bool MayInline(const Instruction& instruction) {
   if (!instruction.Is(Opcode::kCall) || IsPlaced(instruction)) return false;
-  const Attributes& attributes = instruction.attributes();
-  return attributes.OpaqueText("is_composite") != "true" &&
-         !absl::StrContains(attributes.OpaqueText("frontend_attributes"),
-                            "inlineable=\"false\"");
+  return instruction.attributes().OpaqueText("is_composite") != "true" &&
+         instruction.directives().frontend.Get("inlineable") != "false";
 }
 
 const PassRegistration kCallInliner({

@@ -10,7 +10,7 @@
 #include <optional>
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/cloner.h"
 #include "passes/analysis/folder.h"
 #include "passes/inserter.h"

@@ -15,12 +15,13 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/custom_call/flat_form.h"
 #include "ir/custom_call/registry.h"
+#include "ir/directives/directives.h"
 #include "ir/text/shape_text.h"
 #include "passes/inserter.h"
-#include "passes/lowering/leaves.h"
+#include "passes/leaves.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"
 
@@ -72,10 +73,9 @@ absl::StatusOr<Shape> OperandShapes(const Instruction& call) {
 absl::StatusOr<FlatForm> PlanFor(const Instruction& call) {
   HLO_REQUIRE(call.callees().empty(),
               "the flat form has no called computations");
-  HLO_REQUIRE(
-      call.attributes().OpaqueText("output_to_operand_aliasing").empty() &&
-          call.attributes().OpaqueText("sharding").empty(),
-      "the flat form has no aliasing and no sharding");
+  HLO_REQUIRE(call.directives().aliasing.empty() &&
+                  !call.directives().sharding.has_value(),
+              "the flat form has no aliasing and no sharding");
   FlatForm form = {.target = call.Get(attr::kCustomCallTarget),
                    .device = FrontendAttribute(call, "device").value_or("d"),
                    .result = call.shape()};

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/cloner.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"

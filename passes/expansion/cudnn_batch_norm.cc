@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/custom_call/registry.h"
 #include "ir/shape/offsets.h"
 

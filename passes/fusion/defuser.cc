@@ -3,7 +3,7 @@
 //   y = fusion(x), calls={ p = parameter(0); ROOT negate(abs(p)) }
 //   =>  y = negate(abs(x))
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "passes/calls/call_inliner.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"

@@ -12,7 +12,7 @@
 #include "ir/graph/cloner.h"
 #include "passes/fusion/fuse_together.h"
 #include "passes/fusion/fusible.h"
-#include "passes/lowering/leaves.h"
+#include "passes/leaves.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"
 #include "passes/steps.h"

@@ -7,7 +7,7 @@
 
 #include <optional>
 
-#include "absl/strings/str_cat.h"
+#include "ir/directives/directives.h"
 #include "passes/analysis/trip_count.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"
@@ -17,13 +17,12 @@ namespace {
 
 bool Annotate(Instruction* loop) {
   if (!loop->Is(Opcode::kWhile) ||
-      !loop->attributes().OpaqueText("backend_config").empty())
+      !loop->attributes().OpaqueText(directive::kBackendConfig).empty())
     return false;
   const std::optional<uint64_t> trips = TripCount(*loop);
   if (!trips.has_value() || *trips > INT64_MAX) return false;
-  loop->mutable_attributes().SetOpaque(
-      "backend_config",
-      absl::StrCat(R"({"known_trip_count":{"n":")", *trips, R"("}})"));
+  loop->mutable_attributes().SetOpaque(directive::kBackendConfig,
+                                       BackendConfigFor(*trips));
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ir/directives/directives.h"
 #include "ir/graph/cloner.h"
 #include "passes/inserter.h"
 
@@ -71,7 +72,7 @@ class NewComputation {
 }  // namespace
 
 void DropLoopAnnotations(Attributes& attributes) {
-  attributes.RemoveOpaque("backend_config");
+  attributes.RemoveOpaque(directive::kBackendConfig);
   attributes.RemoveOpaque("origin");
 }
 

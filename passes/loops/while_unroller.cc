@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/cloner.h"
 #include "passes/analysis/trip_count.h"
 #include "passes/loops/tuple_loop.h"

@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
-#include "ir/base/status.h"
+#include "base/status.h"
+#include "passes/leaves.h"
 #include "passes/lowering/in_place.h"
-#include "passes/lowering/leaves.h"
 #include "passes/lowering/stages.h"
 
 namespace hlofuzz {

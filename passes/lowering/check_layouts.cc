@@ -1,9 +1,9 @@
 // Wherever two instructions name one array, they give it one layout. The same
 // holds between the entry and its caller, and for what a bitcast reads.
 
-#include "ir/base/status.h"
+#include "base/status.h"
+#include "passes/leaves.h"
 #include "passes/lowering/in_place.h"
-#include "passes/lowering/leaves.h"
 #include "passes/lowering/stages.h"
 
 namespace hlofuzz {

@@ -1,7 +1,7 @@
 // Each instruction is scheduled once, after all that it depends on.
 
 #include "absl/container/flat_hash_set.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "passes/lowering/stages.h"
 
 namespace hlofuzz {

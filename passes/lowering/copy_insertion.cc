@@ -9,9 +9,9 @@
 
 #include <vector>
 
+#include "passes/leaves.h"
 #include "passes/lowering/alias_sets.h"
 #include "passes/lowering/in_place.h"
-#include "passes/lowering/leaves.h"
 #include "passes/lowering/stages.h"
 
 namespace hlofuzz {

@@ -1,7 +1,7 @@
 #include "passes/lowering/dataflow.h"
 
+#include "passes/leaves.h"
 #include "passes/lowering/in_place.h"
-#include "passes/lowering/leaves.h"
 
 namespace hlofuzz {
 

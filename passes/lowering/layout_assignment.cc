@@ -9,8 +9,8 @@
 
 #include <vector>
 
+#include "passes/leaves.h"
 #include "passes/lowering/in_place.h"
-#include "passes/lowering/leaves.h"
 #include "passes/lowering/stages.h"
 
 namespace hlofuzz {

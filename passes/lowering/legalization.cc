@@ -10,11 +10,11 @@
 #include <ranges>
 
 #include "absl/container/flat_hash_set.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/custom_call/registry.h"
 #include "passes/calls/call_inliner.h"
 #include "passes/inserter.h"
-#include "passes/lowering/leaves.h"
+#include "passes/leaves.h"
 #include "passes/lowering/stages.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"

@@ -1,6 +1,6 @@
 #include "passes/lowering/lowering.h"
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/check/invariants.h"
 #include "ir/graph/call_context.h"
 #include "passes/lowering/stages.h"

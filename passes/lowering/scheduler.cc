@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "passes/leaves.h"
 #include "passes/lowering/dataflow.h"
-#include "passes/lowering/leaves.h"
 #include "passes/lowering/stages.h"
 
 namespace hlofuzz {

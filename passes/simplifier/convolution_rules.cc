@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "ir/directives/directives.h"
 #include "passes/simplifier/rule.h"
 
 namespace hlofuzz::simplifier {
@@ -101,9 +102,9 @@ Instruction* ConvolutionAsDot(const Site& s) {
   Attributes attributes(attr::kLhsContractingDims, {1});
   attributes.Set(attr::kRhsContractingDims, {1});
   if (const absl::string_view precision =
-          s.op.attributes().OpaqueText("operand_precision");
+          s.op.attributes().OpaqueText(directive::kOperandPrecision);
       !precision.empty())
-    attributes.SetOpaque("operand_precision", std::string(precision));
+    attributes.SetOpaque(directive::kOperandPrecision, std::string(precision));
   Instruction* dot =
       s.add.Shaped(kDot, Shape::Array(s.type(), Pick(s.shape().dims(), places)),
                    {input, kernel}, attributes);

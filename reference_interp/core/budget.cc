@@ -1,7 +1,7 @@
 #include "reference_interp/core/budget.h"
 
 #include "absl/strings/cord.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 
 namespace hlofuzz {
 namespace {

@@ -1,6 +1,6 @@
 #include <vector>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "reference_interp/core/evaluator.h"
 #include "reference_interp/core/structural_ops.h"
 

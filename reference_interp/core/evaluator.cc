@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "absl/container/fixed_array.h"
-#include "ir/base/status.h"
+#include "base/status.h"
+#include "ir/directives/directives.h"
 #include "reference_interp/core/structural_ops.h"
 
 namespace hlofuzz {
@@ -50,15 +51,10 @@ absl::Status Evaluator::CountTrip(const Instruction& loop) {
 }
 
 void Evaluator::CheckClaimedTrips(const Instruction& loop, int64_t trips) {
-  // The JSON is {"known_trip_count":{"n":"5"}}, and may leave a zero out.
-  absl::string_view claim = loop.attributes().OpaqueText("backend_config");
-  claim.remove_prefix(std::min(claim.find("known_trip_count"), claim.size()));
-  if (claim.empty() || !false_claim_.empty()) return;
-  std::string digits(claim.substr(0, claim.find('}')));
-  std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
-  if (digits.empty()) digits = "0";
-  if (digits == absl::StrCat(trips)) return;
-  false_claim_ = absl::StrCat(Describe(loop), " has known_trip_count ", digits,
+  const int64_t claimed = loop.directives().known_trip_count.value_or(trips);
+  if (claimed == trips || !false_claim_.empty()) return;
+  false_trip_count_ = {claimed, trips};
+  false_claim_ = absl::StrCat(Describe(loop), " has known_trip_count ", claimed,
                               ", but takes ", trips, " trips");
 }
 
@@ -148,9 +144,7 @@ absl::StatusOr<Value> Evaluator::Apply(const Instruction& instruction,
     return UnknownValue(domain_, shape);
   }
   StructuralOp* op = FindStructuralOp(instruction.opcode());
-  if (instruction.Is(Opcode::kCustomCall) &&
-      instruction.Get(attr::kCustomCallHasSideEffect))
-    ++side_effects_;
+  if (op == nullptr && HasOwnSideEffects(instruction)) ++side_effects_;
   if (op == nullptr) return domain_.Compute(instruction, operands);
   if (StructuralOp* const own = domain_.Override(instruction.opcode()))
     op = own;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -11,6 +12,7 @@
 #include "reference_interp/core/budget.h"
 #include "reference_interp/core/cost.h"
 #include "reference_interp/core/domain.h"
+#include "reference_interp/core/false_trip_count.h"
 
 namespace hlofuzz {
 
@@ -42,6 +44,9 @@ class Evaluator {
   void CheckClaimedTrips(const Instruction& loop, int64_t trips);
   // The first thing that the module said of itself and that proved untrue.
   const std::string& false_claim() const { return false_claim_; }
+  const std::optional<FalseTripCount>& false_trip_count() const {
+    return false_trip_count_;
+  }
 
   const Domain& domain() const { return domain_; }
   int64_t trips_taken() const { return trips_taken_; }
@@ -70,6 +75,7 @@ class Evaluator {
   int64_t trips_taken_ = 0;
   int64_t side_effects_ = 0;
   std::string false_claim_;
+  std::optional<FalseTripCount> false_trip_count_;
   double live_bytes_ = 0;
   absl::flat_hash_map<const Computation*, std::unique_ptr<Plan>> plans_;
 };

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "absl/functional/function_ref.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/ops/indexing.h"
 #include "ir/shape/offsets.h"
 #include "reference_interp/core/scalar_callee.h"

@@ -1,4 +1,4 @@
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/shape/offsets.h"
 #include "reference_interp/core/scalar_callee.h"
 #include "reference_interp/core/structural_ops.h"

@@ -3,8 +3,9 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/custom_call/registry.h"
+#include "ir/shape/layout_details.h"
 
 namespace hlofuzz {
 namespace {
@@ -26,9 +27,8 @@ absl::Status CheckShape(const Shape& shape) {
                        "; run a part of the module that does without them");
 }
 
-// Tiles (T), packed elements (E) and tail padding (L) move elements in memory.
 bool HasBackendLayout(const Shape& shape) {
-  return shape.layout_details().find_first_of("TEL") != std::string::npos;
+  return LayoutDetails::Parse(shape.layout_details()).moves_elements();
 }
 
 absl::Status CheckMeaning(const Instruction& instruction) {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/shape/offsets.h"
 #include "reference_interp/core/scalar_callee.h"
 #include "reference_interp/core/structural_ops.h"

@@ -3,7 +3,7 @@
 #include <compare>
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/custom_call/registry.h"
 #include "ir/shape/offsets.h"
 #include "reference_interp/exact/exact_ops.h"

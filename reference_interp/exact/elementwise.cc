@@ -1,7 +1,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/ops/op_table.h"
 #include "reference_interp/exact/exact_ops.h"
 #include "reference_interp/exact/scalar_ops.h"

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/custom_call/registry.h"
 #include "reference_interp/exact/exact_ops.h"
 #include "reference_interp/exact/scalar_ops.h"

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "absl/numeric/int128.h"
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/shape/offsets.h"
 #include "reference_interp/exact/exact_ops.h"
 

@@ -2,7 +2,8 @@
 #include <cmath>
 #include <vector>
 
-#include "ir/base/status.h"
+#include "base/status.h"
+#include "ir/directives/directives.h"
 #include "ir/shape/offsets.h"
 #include "reference_interp/core/scalar_callee.h"
 #include "reference_interp/ranges/range_ops.h"
@@ -209,9 +210,7 @@ absl::StatusOr<Value> Scatter(const Invocation& op) {
   ReducerTest test(op.evaluator, *op.instruction.callee(),
                    op.operands.last(op.operands.size() / 2));
   HLO_ASSIGN_OR_RETURN(const bool order_free, test.IsOrderFree());
-  if (order_free &&
-      op.instruction.attributes().OpaqueText("unique_indices") != "true")
-    return result;
+  if (order_free && !op.instruction.directives().unique_indices) return result;
   for (Value& array : result.Leaves()) {
     const Bounds unknown(Shape::Scalar(array.type()));
     for (const int64_t offset : contested) array.CopyCell(offset, unknown, 0);

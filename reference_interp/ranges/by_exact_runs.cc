@@ -2,7 +2,7 @@
 #include <random>
 #include <vector>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "reference_interp/exact/exact_domain.h"
 #include "reference_interp/ranges/range_ops.h"
 

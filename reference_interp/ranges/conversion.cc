@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/graph/module.h"
 #include "ir/shape/offsets.h"
 #include "reference_interp/exact/exact_domain.h"

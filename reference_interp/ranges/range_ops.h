@@ -6,8 +6,8 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "ir/graph/instruction.h"
+#include "reference_interp/core/signed_overflow.h"
 #include "reference_interp/core/structural_ops.h"
-#include "reference_interp/interpreter.h"
 #include "reference_interp/ranges/bounds.h"
 
 // The ops that do arithmetic, on bounds.

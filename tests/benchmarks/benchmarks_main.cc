@@ -8,6 +8,8 @@
 #include <map>
 #include <set>
 
+#include "base/files.h"
+#include "base/status.h"
 #include "benchmark/benchmark.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/case/files.h"
@@ -19,8 +21,6 @@
 #include "gpu_exec/driver/nvrtc.h"
 #include "gpu_exec/executable.h"
 #include "gpu_exec/host/host_backend.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
 #include "ir/check/invariants.h"
 #include "ir/check/verifier.h"
 #include "ir/text/parser.h"

@@ -1,6 +1,6 @@
 #include "fuzz/findings/cause.h"
 
-#include "ir/base/files.h"
+#include "base/files.h"
 #include "tests/support/testing.h"
 
 namespace hlofuzz {

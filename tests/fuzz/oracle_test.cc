@@ -1,10 +1,10 @@
 #include <filesystem>
 
+#include "base/files.h"
 #include "fuzz/libfuzzer/entry_points.h"
 #include "fuzz/oracle/compare.h"
 #include "fuzz/oracle/judge.h"
 #include "fuzz/targets/interp_target.h"
-#include "ir/base/files.h"
 #include "ir/text/literal_text.h"
 #include "tests/support/testing.h"
 

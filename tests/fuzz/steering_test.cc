@@ -6,14 +6,14 @@
 #include <map>
 #include <set>
 
+#include "base/files.h"
 #include "fuzz/campaign/hunt.h"
 #include "fuzz/corpus/pieces.h"
 #include "fuzz/generator/disguises.h"
 #include "fuzz/generator/generator.h"
+#include "fuzz/generator/xla_options.h"
 #include "fuzz/libfuzzer/entry_points.h"
 #include "fuzz/oracle/compare.h"
-#include "fuzz/targets/xla/options.h"
-#include "ir/base/files.h"
 #include "ir/check/invariants.h"
 #include "ir/text/printer.h"
 #include "reference_interp/interpreter.h"

@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "absl/strings/str_replace.h"
-#include "ir/base/files.h"
+#include "base/files.h"
 #include "ir/text/literal_text.h"
 #include "ir/text/parser.h"
 #include "ir/text/printer.h"

@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "absl/strings/str_replace.h"
-#include "passes/lowering/leaves.h"
+#include "passes/leaves.h"
 #include "passes/lowering/stages.h"
 #include "tests/support/kernel_testing.h"
 #include "tests/support/testing.h"

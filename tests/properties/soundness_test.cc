@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/status.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/oracle/expectation.h"
-#include "ir/base/status.h"
 #include "ir/check/invariants.h"
 #include "ir/text/printer.h"
 #include "reference_interp/core/evaluator.h"

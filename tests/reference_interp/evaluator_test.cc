@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/custom_call/registry.h"
 #include "reference_interp/interpreter.h"
 #include "tests/support/testing.h"

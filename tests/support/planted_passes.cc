@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 
 namespace hlofuzz {
 

@@ -6,10 +6,10 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "base/status.h"
 #include "fuzz/generator/seeded_inputs.h"
 #include "fuzz/oracle/judge.h"
 #include "fuzz/targets/interp_target.h"
-#include "ir/base/status.h"
 #include "ir/check/invariants.h"
 #include "ir/text/literal_text.h"
 #include "ir/text/parser.h"

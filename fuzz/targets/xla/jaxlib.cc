@@ -7,11 +7,11 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "base/files.h"
+#include "base/status.h"
 #include "fuzz/case/npy.h"
+#include "fuzz/case/xla_options.h"
 #include "fuzz/targets/xla/lowering.h"
-#include "fuzz/targets/xla/options.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
 #include "ir/text/printer.h"
 
 namespace hlofuzz {

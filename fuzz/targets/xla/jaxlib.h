@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/subprocess.h"
+#include "base/temporaries.h"
 #include "fuzz/targets/target.h"
-#include "ir/base/subprocess.h"
-#include "ir/base/temporaries.h"
 
 namespace hlofuzz {
 

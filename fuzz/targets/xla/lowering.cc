@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ir/base/status.h"
+#include "base/status.h"
 #include "ir/builder/builder.h"
 #include "ir/custom_call/registry.h"
 #include "ir/graph/cloner.h"

@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/files.h"
+#include "base/status.h"
+#include "fuzz/case/xla_options.h"
 #include "fuzz/targets/rewritten.h"
 #include "fuzz/targets/xla/jaxlib.h"
-#include "fuzz/targets/xla/options.h"
-#include "ir/base/files.h"
-#include "ir/base/status.h"
 
 namespace hlofuzz {
 namespace {

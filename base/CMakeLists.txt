@@ -1,0 +1,2 @@
+hlofuzz_library(hlofuzz_base absl::flat_hash_map absl::flat_hash_set absl::inlined_vector
+                absl::statusor absl::strings)

@@ -1,0 +1,6 @@
+#ifndef HLOFUZZ_COMPAT_PASSES_LOWERING_LEAVES_H_
+#define HLOFUZZ_COMPAT_PASSES_LOWERING_LEAVES_H_
+
+#include "passes/leaves.h"  // IWYU pragma: export
+
+#endif  // HLOFUZZ_COMPAT_PASSES_LOWERING_LEAVES_H_

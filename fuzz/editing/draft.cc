@@ -1,0 +1,216 @@
+#include "fuzz/editing/draft.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "ir/check/verifier.h"
+#include "reference_interp/core/runnable.h"
+
+namespace hlofuzz {
+namespace {
+
+// A larger constant would be a page of text.
+constexpr int64_t kMaxConstantElements = 4096;
+
+// These name parameters and outputs by their positions.
+constexpr absl::string_view kSignatureAttributes[] = {
+    "entry_computation_layout", "input_output_alias", "buffer_donor",
+    "allow_spmd_sharding_propagation_to_parameters",
+    "allow_spmd_sharding_propagation_to_output"};
+
+Literal Zeros(const Shape& shape) {
+  std::vector<Value> arrays;
+  for (const Shape& array : shape.Leaves()) arrays.push_back(Literal(array));
+  return Literal(Value::FromLeaves(shape, arrays));
+}
+
+// One divides and zero ends a loop, so these are the least likely to do harm.
+Instruction* AddHarmlessScalar(Computation& computation, ElementType type) {
+  return computation.Add(
+      {.opcode = Opcode::kConstant,
+       .shape = Shape::Scalar(type),
+       .attributes =
+           HasValues(type)
+               ? Attributes(attr::kValue,
+                            Literal::Integer(type, type != ElementType::kPred))
+               : Attributes(attr::kValueText, "1")});
+}
+
+}  // namespace
+
+Draft::Draft(const Candidate& base, const Trace& trace)
+    : module_(base.test_case.module->Clone()),
+      pipeline_(base.pipeline),
+      signature_(module_->entry()->signature()),
+      has_inputs_(trace.has_inputs) {
+  const std::vector<Computation*> sources = base.test_case.module->PostOrder();
+  const std::vector<Computation*> clones = module_->computations();
+  for (size_t c = 0; c < sources.size(); ++c) {
+    const std::vector<Instruction*> originals = sources[c]->PostOrder();
+    for (Instruction* op : clones[c]->instructions()) {
+      const auto value = trace.values.find(originals[op->id()]);
+      if (value != trace.values.end()) values_.emplace(op, value->second);
+      const bool uncalled =
+          !clones[c]->is_entry() && clones[c]->call_sites().empty();
+      if (op->is_root() ? uncalled : op->uses().empty()) kept_.insert(op);
+    }
+  }
+}
+
+std::vector<Instruction*> Draft::instructions() const {
+  std::vector<Instruction*> all;
+  for (const Computation* computation : module_->PostOrder())
+    std::ranges::copy(computation->PostOrder(), std::back_inserter(all));
+  return all;
+}
+
+std::optional<Literal> Draft::ValueOf(const Instruction& instruction) const {
+  if (instruction.attributes().Has(attr::kValue))
+    return instruction.Get(attr::kValue);
+  const auto found = values_.find(&instruction);
+  return found == values_.end() ? std::nullopt : std::optional(found->second);
+}
+
+void Draft::SetValue(Instruction* instruction, const Literal& value) {
+  values_.insert_or_assign(instruction, value);
+  if (instruction->Is(Opcode::kConstant))
+    instruction->mutable_attributes()
+        .Set(attr::kValue, value)
+        .Remove(AttributeId::kValueText);
+}
+
+void Draft::Replace(Instruction* old_value, Instruction* new_value) {
+  old_value->parent()->ReplaceUses(old_value, new_value);
+  Release(old_value);
+}
+
+Instruction* Draft::Assemble(Computation& computation, const Shape& shape,
+                             const std::optional<Literal>& value,
+                             LeafMaker leaf) {
+  if (shape.type() == ElementType::kToken) {
+    return computation.Add(
+        {.shape = shape, .attributes = {attr::kOpaqueOpcode, "after-all"}});
+  }
+  if (!shape.is_tuple()) {
+    return leaf(shape, value.has_value()
+                           ? std::optional(Literal(value->WithShape(shape)))
+                           : value);
+  }
+  InstructionList elements;
+  for (int64_t i = 0; i < shape.tuple_size(); ++i) {
+    elements.push_back(Assemble(
+        computation, shape.element(i),
+        value.has_value() ? std::optional(value->element(i)) : value, leaf));
+  }
+  return AddTuple(computation, elements);
+}
+
+Instruction* Draft::ParametersFor(const Instruction& original) {
+  return Assemble(entry(), original.shape(), ValueOf(original),
+                  [&](const Shape& shape, const std::optional<Literal>& value) {
+                    Instruction* parameter = entry().AddParameter(shape);
+                    if (value.has_value()) SetValue(parameter, *value);
+                    return parameter;
+                  });
+}
+
+Instruction* Draft::ConstantsFor(const Instruction& original) {
+  Computation& computation = *original.parent();
+  return Assemble(
+      computation, original.shape(), ValueOf(original),
+      [&](const Shape& shape, const std::optional<Literal>& value) {
+        if (!shape.is_array() || shape.is_dynamic()) Abandon();
+        if (value.has_value() && value->size() <= kMaxConstantElements) {
+          return computation.Add({.opcode = Opcode::kConstant,
+                                  .shape = shape,
+                                  .attributes = {attr::kValue, *value}});
+        }
+        Instruction* scalar = AddHarmlessScalar(computation, shape.type());
+        if (shape.rank() == 0) return scalar;
+        return computation.Add({.opcode = Opcode::kBroadcast,
+                                .shape = shape,
+                                .operands = {scalar},
+                                .attributes = {attr::kDimensions, {}}});
+      });
+}
+
+void Draft::SweepComputations() {
+  for (Computation* computation : module_->computations()) {
+    if (!IsKept(computation->root())) module_->RemoveIfUncalled(computation);
+  }
+}
+
+// Callees go first, since a parameter that goes takes its arguments along.
+void Draft::Sweep() {
+  SweepComputations();
+  for (Computation* computation : module_->PostOrder()) {
+    const auto is_unused = [&](const Instruction* op) {
+      return op->uses().empty() && !op->is_root() && !IsKept(op);
+    };
+    std::vector<Instruction*> users_first = computation->PostOrder();
+    std::ranges::reverse(users_first);
+    for (Instruction* op : users_first) {
+      if (is_unused(op) && !op->Is(Opcode::kParameter)) computation->Remove(op);
+    }
+    for (int64_t i = std::ssize(computation->parameters()); i-- > 0;) {
+      if (!is_unused(computation->parameter(i)) ||
+          !CanLoseParameters(*computation))
+        continue;
+      computation->RemoveParameter(i);
+      for (Instruction* caller : computation->caller_instructions())
+        caller->RemoveOperand(i);
+    }
+  }
+  SweepComputations();
+}
+
+std::optional<Candidate> Draft::Finish() && {
+  if (abandoned_) return std::nullopt;
+  Sweep();
+  if (!Verify(*module_).ok()) return std::nullopt;
+
+  const Signature signature = entry().signature();
+  if (signature.parameters != signature_.parameters ||
+      signature.result != signature_.result) {
+    std::erase_if(module_->mutable_header().attributes,
+                  [](const OpaqueAttribute& attribute) {
+                    return std::ranges::count(kSignatureAttributes,
+                                              attribute.name) > 0;
+                  });
+  }
+  Candidate candidate = {{module_->Clone(), {}}, std::move(pipeline_)};
+  if (!has_inputs_) return candidate;
+  if (!CheckInputsFit(*module_, Budget()).ok()) return std::nullopt;
+  for (const Instruction* parameter : entry().parameters()) {
+    const std::optional<Literal> value = ValueOf(*parameter);
+    candidate.test_case.inputs.push_back(
+        value.has_value() ? *value : Zeros(parameter->shape()));
+  }
+  return candidate;
+}
+
+bool CanLoseParameters(const Computation& computation) {
+  return std::ranges::all_of(
+      computation.caller_instructions(), [](const Instruction* caller) {
+        return caller->Is(Opcode::kCall) || caller->Is(Opcode::kFusion) ||
+               (caller->Is(Opcode::kMap) && caller->operand_count() > 1);
+      });
+}
+
+bool StartsAsyncOp(const Instruction& instruction) {
+  const absl::string_view name = instruction.opcode_name();
+  return absl::EndsWith(name, "-start") || absl::EndsWith(name, "-update") ||
+         name == "send" || name == "recv";
+}
+
+Instruction* AddTuple(Computation& computation, InstructionSpan elements) {
+  std::vector<Shape> shapes;
+  for (const Instruction* element : elements)
+    shapes.push_back(element->shape());
+  return computation.Add({.opcode = Opcode::kTuple,
+                          .shape = Shape::Tuple(std::move(shapes)),
+                          .operands = {elements.begin(), elements.end()}});
+}
+
+}  // namespace hlofuzz
