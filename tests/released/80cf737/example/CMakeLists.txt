@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.25)
+project(halve LANGUAGES CXX)
+find_package(hlofuzz REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+foreach(program tool fuzzer property)
+  add_executable(${program} halve.cc ${program}.cc)
+  target_link_libraries(${program} PRIVATE hlofuzz::hlofuzz rapidcheck)
+endforeach()
+target_compile_options(fuzzer PRIVATE -fsanitize=fuzzer)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
