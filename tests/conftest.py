@@ -1,4 +1,6 @@
+import inspect
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +8,20 @@ from pathlib import Path
 import pytest
 
 BUILD = Path(__file__).parent.parent / "build" / "release"
+
+
+def _mentions_xla(test):
+    """In its file's name, in its source, or in that of a function of its file that it calls."""
+    called = (vars(test.module).get(name) for name in test.function.__code__.co_names)
+    functions = [test.function, *filter(inspect.isfunction, called)]
+    texts = [test.path.name, *map(inspect.getsource, functions)]
+    return any(re.search("xla|jax|--python", text, re.IGNORECASE) for text in texts)
+
+
+def pytest_itemcollected(item):
+    """CI runs the tests with this mark a second time, on the newest jaxlib."""
+    if _mentions_xla(item):
+        item.add_marker(pytest.mark.xla)
 
 
 def _runner(binary, folder):
