@@ -58,7 +58,12 @@ void Scanner::Record(size_t position, absl::string_view message) {
 }
 
 void Scanner::FailExpecting(absl::string_view what) {
-  Fail("expected ", what, AtEnd() ? ", but the text ends here" : "");
+  Fail("expected ", what,
+       AtEnd() ? ", but the text ends here"
+       : absl::ascii_isascii(Peek())
+           ? ""
+           : ", but here is a character that is not ASCII, such as a no-break "
+             "space, a dash or a curly quote from a web page");
 }
 
 size_t Scanner::AfterSpace(size_t position) {
@@ -240,8 +245,9 @@ std::string Unquoted(absl::string_view text) {
 }
 
 Scanner::Nested::Nested(Scanner& scanner) : scanner_(scanner) {
-  // The slack lets any shape within the limit stand in any place within it.
-  if (++scanner_.depth_ > 2 * kMaxNesting) {
+  // The slack lets any shape within the limit stand in any place within it. A
+  // computation in place counts twice: for its body and for the instruction.
+  if (++scanner_.depth_ > 3 * (kMaxNesting + 1)) {
     scanner_.Fail("the nesting is over the limit of ", kMaxNesting, " levels");
   }
 }

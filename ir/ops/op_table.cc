@@ -69,7 +69,7 @@ Opcode OpcodeNamed(absl::string_view name) {
 OpTraits TraitsOfUnmodelled(absl::string_view name) {
   static const auto* const kTraits =
       new absl::flat_hash_map<absl::string_view, OpTraits>{
-#define HLO_UNMODELLED(name, traits) {name, traits},
+#define HLO_UNMODELLED(name, traits, ...) {name, traits},
 #include "ir/ops/unmodelled_ops.def"
       };
   const auto found = kTraits->find(name);

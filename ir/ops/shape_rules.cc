@@ -75,7 +75,7 @@ absl::StatusOr<Shape> OneResultForEach(absl::Span<const Shape> arrays,
 
 absl::StatusOr<int64_t> DilatedSize(int64_t size, int64_t step) {
   if (size == 0) return 0;
-  HLO_REQUIRE(size - 1 < kMaxElements / step || size == 1, "a size of ", size,
+  HLO_REQUIRE(size - 1 <= (kMaxElements - 1) / step, "a size of ", size,
               " dilated by ", step, " is over the limit of ", kMaxElements,
               " elements");
   return (size - 1) * step + 1;

@@ -40,9 +40,11 @@ Shape::Shape(ArrayParts parts, std::vector<Shape> elements) {
   if (!parts.layout_details.empty()) {
     hash = HashCombine(hash, HashBytes(parts.layout_details));
   }
+  rep->node_count = 0;
+  rep->depth = parts.type == ElementType::kTuple ? 1 : 0;
   for (const Shape& element : elements) {
     hash = HashCombine(hash, element.hash());
-    rep->node_count += element.rep_->node_count;
+    rep->node_count += 1 + element.rep_->node_count;
     rep->depth = std::max(rep->depth, element.rep_->depth + 1);
     rep->is_dynamic |= element.is_dynamic();
     rep->is_unbounded |= element.is_unbounded();

@@ -15,6 +15,9 @@
 namespace hlofuzz {
 namespace {
 
+// Of an array that is written as one number, so that short text stays cheap.
+constexpr int64_t kMaxUnwrittenBytes = int64_t{1} << 26;
+
 class LiteralReader {
  public:
   explicit LiteralReader(Scanner& scanner) : scanner_(scanner) {}
@@ -32,8 +35,9 @@ class LiteralReader {
   }
 
   bool elided() const { return elided_; }
-  // XLA prints negative zero as `-0`, but reads that as the integer 0.
-  bool saw_bare_negative_zero() const { return saw_bare_negative_zero_; }
+  // Whether the value would be printed otherwise than XLA reads this text, or
+  // at far greater length.
+  bool needs_its_text() const { return needs_its_text_; }
 
  private:
   Literal ReadArray(const Shape& shape) {
@@ -46,21 +50,41 @@ class LiteralReader {
     scanner_.Rewind(start);
     // The array grows with the text, so a huge shape alone allocates nothing.
     bytes_.clear();
-    ReadDim(shape, 0);
+    if (shape.element_count() > 0 && shape.rank() > 0 &&
+        scanner_.Peek() != '{') {
+      ReadFirstElement(shape);
+    } else {
+      ReadDim(shape, 0);
+    }
     if (!scanner_.ok()) return {};
     Literal array(shape);
     std::ranges::copy(bytes_, array.mutable_cell(0));
     return array;
   }
 
+  // XLA reads `s8[3] constant(1)` as {1, 0, 0}, not as {1, 1, 1}.
+  void ReadFirstElement(const Shape& shape) {
+    if (shape.element_count() > kMaxUnwrittenBytes / ByteWidth(shape.type())) {
+      scanner_.Fail(
+          "an array that is written as one number is over the limit "
+          "of ",
+          kMaxUnwrittenBytes, " bytes; broadcast a scalar");
+    }
+    ReadElement(shape.type());
+    needs_its_text_ = true;
+  }
+
   void ReadDim(const Shape& shape, int64_t dim) {
     if (dim == shape.rank()) return ReadElement(shape.type());
     const size_t start = scanner_.position();
     int64_t count = 0;
-    scanner_.List('{', '}', [&] {
+    scanner_.Expect('{');
+    // To XLA, the commas of a literal are only space.
+    while (scanner_.ok() && !scanner_.Accept('}')) {
+      if (scanner_.Accept(',')) continue;
       ReadDim(shape, dim + 1);
       ++count;
-    });
+    }
     if (count != shape.dim(dim)) {
       scanner_.FailAt(start, "dimension ", dim, " of ", shape.ToString(),
                       " needs ", shape.dim(dim), " elements, but has ", count);
@@ -99,6 +123,7 @@ class LiteralReader {
     } else if (!absl::SimpleAtoi(token, &value)) {
       return false;
     }
+    if (type == ElementType::kPred) value = value != 0 ? 1 : 0;
     Store(type, cell, value);
     return WrapInteger(type, value) == value;
   }
@@ -106,7 +131,8 @@ class LiteralReader {
   bool StoreFloat(absl::string_view token, ElementType type, std::byte* cell) {
     double value = 0;
     if (!absl::SimpleAtod(token, &value)) return false;
-    saw_bare_negative_zero_ |= token == "-0";
+    // XLA prints negative zero as `-0`, but reads that as the integer 0.
+    needs_its_text_ |= token == "-0";
     Store(type, cell, value);
     if (absl::EndsWith(token, "nan")) {
       return !scanner_.Accept('(') || StorePayload(type, cell);
@@ -129,7 +155,7 @@ class LiteralReader {
   Scanner& scanner_;
   std::vector<std::byte> bytes_;
   bool elided_ = false;
-  bool saw_bare_negative_zero_ = false;
+  bool needs_its_text_ = false;
 };
 
 void AppendElement(ElementType type, const std::byte* cell, std::string& text) {
@@ -188,7 +214,7 @@ void ReadConstant(Scanner& scanner, const Shape& shape,
     LiteralReader reader(scanner);
     Literal value = reader.Read(shape);
     if (!reader.elided()) attributes.Set(attr::kValue, std::move(value));
-    keep_text = reader.elided() || reader.saw_bare_negative_zero();
+    keep_text = reader.elided() || reader.needs_its_text();
   }
   if (keep_text) {
     scanner.Rewind(start);

@@ -9,13 +9,14 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "base/status.h"
-#include "ir/graph/infer_shape.h"
 #include "ir/limits.h"
 #include "ir/scanner.h"
 #include "ir/text/attribute_text.h"
 #include "ir/text/foreign_formats.h"
+#include "ir/text/implied_shape.h"
 #include "ir/text/literal_text.h"
 #include "ir/text/shape_text.h"
+#include "ir/text/wrappings.h"
 
 namespace hlofuzz {
 namespace {
@@ -28,6 +29,23 @@ std::optional<AttributeId> ModelledAttribute(const OpInfo& op,
     }
   }
   return std::nullopt;
+}
+
+// XLA now prints `order=TOTAL` for `type=TOTALORDER`, but reads both, and older
+// releases only the second. An order that has no `type`, such as WEAK, makes
+// the comparison opaque, so that it is never run as another.
+void TranslateCompareOrder(InstructionSpec& spec) {
+  const absl::string_view order = spec.attributes.OpaqueText("order");
+  if (order.empty() || spec.operands.empty()) return;
+  if (order != "TOTAL" && order != "PARTIAL") {
+    spec.attributes.Set(attr::kOpaqueOpcode, std::string(NameOf(spec.opcode)));
+    spec.opcode = Opcode::kOpaque;
+    return;
+  }
+  if (order == "TOTAL" &&
+      IsKind(spec.operands[0]->shape().type(), kInexactKinds))
+    spec.attributes.Set(attr::kCompareType, CompareType::kTotalOrder);
+  spec.attributes.RemoveOpaque("order");
 }
 
 // As in XLA, everything is defined before it is used, so there are no cycles.
@@ -56,6 +74,9 @@ class Parser {
   struct Scope {
     Computation* computation;
     absl::flat_hash_map<absl::string_view, Instruction*> instructions;
+    // What `%tuple#index` has stood for so far.
+    absl::flat_hash_map<std::pair<Instruction*, int64_t>, Instruction*>
+        elements;
   };
 
   // An instruction that is being read.
@@ -69,7 +90,7 @@ class Parser {
     std::string opening = TakeComments();
     if (scanner_.AcceptWord("HloModule")) {
       if (comments_ != nullptr) comments_->at_start = std::move(opening);
-      header.name = std::string(scanner_.Name());
+      header.name = std::string(ReadName());
       ReadOpaqueAttributes(header.attributes);
     }
     for (const absl::string_view name :
@@ -82,6 +103,13 @@ class Parser {
             absl::StrCat(row, " ", scanner_.Balanced()));
       }
     }
+  }
+
+  // To XLA, a colon after a name is a part of its token.
+  absl::string_view ReadName() {
+    const absl::string_view name = scanner_.Name();
+    scanner_.Accept(':');
+    return name;
   }
 
   // Those before the next token, and those that were held back for it.
@@ -117,7 +145,7 @@ class Parser {
     if (is_entry && module_->entry() != nullptr) {
       scanner_.FailAt(start, "the module already has an ENTRY computation");
     }
-    const absl::string_view name = scanner_.Name();
+    const absl::string_view name = ReadName();
     if (computations_.contains(name)) {
       scanner_.FailAt(start, "there is already a computation %", name);
     }
@@ -141,8 +169,7 @@ class Parser {
   std::optional<Shape> ReadSignatureIfAny() {
     if (scanner_.Peek() != '(') return std::nullopt;
     scanner_.List('(', ')', [&] {
-      scanner_.Name();
-      scanner_.Expect(':');
+      ReadName();
       ReadShape(scanner_);
     });
     if (!scanner_.Accept("->")) scanner_.FailExpecting("'->'");
@@ -169,7 +196,7 @@ class Parser {
       scanner_.FailAt(start, "%", computation->name(), " has no parameter(",
                       gap - parameters.begin(), ")");
     }
-    int depth = 1;
+    int depth = 0;
     for (const auto [callee, count] : computation->callee_computations()) {
       depth = std::max(depth, call_depths_[callee] + 1);
     }
@@ -191,7 +218,7 @@ class Parser {
     if (is_root && scope.computation->root() != nullptr) {
       scanner_.FailAt(start, "the computation already has a ROOT");
     }
-    const absl::string_view name = scanner_.Name();
+    const absl::string_view name = ReadName();
     scanner_.Expect('=');
     Instruction* instruction = ReadInstruction(scope, name);
     if (instruction == nullptr) return nullptr;
@@ -219,7 +246,8 @@ class Parser {
     if (spec.opcode == Opcode::kOpaque) {
       spec.attributes.Set(attr::kOpaqueOpcode, std::string(opcode));
     }
-    if (!has_shape && HasTrait(spec.opcode, kDeclaresShape)) {
+    if (!has_shape && spec.opcode != Opcode::kOpaque &&
+        HasTrait(spec.opcode, kDeclaresShape)) {
       scanner_.FailAt(start, "expected a shape before ", opcode);
     }
     ReadArguments(scope, spec);
@@ -228,13 +256,14 @@ class Parser {
 
     std::ranges::stable_sort(spec.callees, {}, &Callee::role);
     if (!has_shape) {
-      absl::StatusOr<Shape> inferred = InferShape(spec, nullptr);
+      absl::StatusOr<Shape> inferred = ImpliedShape(spec);
       if (!inferred.ok()) {
         scanner_.FailAt(start, inferred.status().message());
         return nullptr;
       }
       spec.shape = *std::move(inferred);
     }
+    if (spec.opcode == Opcode::kCompare) TranslateCompareOrder(spec);
     Instruction* instruction = scope.computation->Add(std::move(spec));
     for (Instruction* predecessor : draft.control_predecessors) {
       instruction->AddControlPredecessor(predecessor);
@@ -250,8 +279,10 @@ class Parser {
       spec.attributes.Set(attr::kParameterNumber,
                           ReadParameterNumber(*scope.computation));
     } else {
-      scanner_.List('(', ')',
-                    [&] { spec.operands.push_back(ReadOperand(scope)); });
+      scanner_.List('(', ')', [&] {
+        // The last operand may have a comma too.
+        if (scanner_.Peek() != ')') spec.operands.push_back(ReadOperand(scope));
+      });
     }
   }
 
@@ -275,18 +306,42 @@ class Parser {
     std::optional<Shape> shape;
     if (AtShape(scanner_)) shape = ReadShape(scanner_);
     const size_t name_start = scanner_.position();
-    const absl::string_view name = scanner_.Name();
+    const absl::string_view name = ReadName();
     if (scanner_.Peek() == '(') {
       scanner_.Rewind(start);
       return ReadInstruction(scope, "");
     }
     Instruction* operand = FindInstruction(scope, name, name_start);
+    while (scanner_.Accept('#')) operand = ReadElement(scope, operand);
     if (operand != nullptr && shape.has_value() &&
         !shape->Compatible(operand->shape())) {
-      scanner_.FailAt(start, "%", name, " is ", operand->shape().ToString(),
-                      ", not ", shape->ToString());
+      scanner_.FailAt(start, "%", operand->name(), " is ",
+                      operand->shape().ToString(), ", not ", shape->ToString());
     }
     return operand;
+  }
+
+  // `%tuple#1` is short for a get-tuple-element, which XLA names %tuple_1.
+  Instruction* ReadElement(Scope& scope, Instruction* tuple) {
+    const size_t start = scanner_.position();
+    const int64_t index = scanner_.Integer();
+    if (!scanner_.ok()) return nullptr;
+    const Shape& shape = tuple->shape();
+    if (!shape.is_tuple() || index < 0 || index >= shape.tuple_size()) {
+      scanner_.FailAt(start, "%", tuple->name(), " is ", shape.ToString(),
+                      ", which has no element ", index);
+      return nullptr;
+    }
+    Instruction*& element = scope.elements[{tuple, index}];
+    if (element == nullptr) {
+      element = scope.computation->Add(
+          {.opcode = Opcode::kGetTupleElement,
+           .shape = shape.element(index),
+           .operands = {tuple},
+           .attributes = {attr::kIndex, index},
+           .name = absl::StrCat(tuple->name(), "_", index)});
+    }
+    return element;
   }
 
   Instruction* FindInstruction(const Scope& scope, absl::string_view name,
@@ -318,7 +373,7 @@ class Parser {
       scanner_.List('{', '}', [&] {
         const size_t position = scanner_.position();
         draft.control_predecessors.push_back(
-            FindInstruction(scope, scanner_.Name(), position));
+            FindInstruction(scope, ReadName(), position));
       });
     } else {
       repeated = !attributes.OpaqueText(name).empty();
@@ -339,7 +394,7 @@ class Parser {
   Computation* ReadCallee() {
     if (scanner_.Peek() == '{') return ReadBody("_");
     const size_t start = scanner_.position();
-    const absl::string_view name = scanner_.Name();
+    const absl::string_view name = ReadName();
     const auto found = computations_.find(name);
     if (found != computations_.end()) return found->second;
     scanner_.FailAt(start, "no computation %", name, " is defined above");
@@ -366,6 +421,8 @@ absl::StatusOr<std::unique_ptr<Module>> ParseModule(absl::string_view text,
     if (const auto advice = DescribeForeignFormat(text)) {
       return InvalidArgument(file, ": ", *advice);
     }
+    if (const auto advice = DescribeWrapping(text))
+      return InvalidArgument(file, ":", *advice);
   }
   return module;
 }

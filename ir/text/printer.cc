@@ -79,6 +79,10 @@ class Printer {
       absl::StrAppend(&text_, ", ", InfoOf(id).name, "=");
       AppendAttributeValue(id, value, text_);
     }
+    // XLA takes a missing one for TRANSPOSE_INVALID.
+    if (instruction.Is(Opcode::kTriangularSolve) &&
+        !attributes.Has(attr::kTransposeA))
+      text_ += ", transpose_a=NO_TRANSPOSE";
     AppendCallees(instruction.callees());
     AppendOpaque(attributes.opaque());
     if (!instruction.control_predecessors().empty()) {

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from jaxlib import _hlo
 
 SEEDS = sorted((Path(__file__).parents[2] / "corpus" / "parser").glob("*.hlo"))
@@ -28,3 +29,28 @@ def test_xla_parses_what_each_pass_makes(hlofuzz):
     for line in hlofuzz("opt", "--list-passes").stdout.splitlines():
         for seed in SEEDS:
             assert "ENTRY" in through_xla(hlofuzz("opt", seed, "--passes", line.split()[0]).stdout)
+
+
+@pytest.mark.parametrize(
+    "instructions",
+    [
+        "ROOT a = s8[10] constant(1)",
+        "ROOT a = f32[2,3] constant(-1.5)",
+        "ROOT a = (pred[2], s32[]) constant((true, 2))",
+        "ROOT a = pred[2] constant({2, 0})",
+        "ROOT a = s32[2,2] constant({{1 2} {,3, 4,}})",
+        "a: = s8[] constant(3)\nROOT b = s8[] negate(a:,)",
+        "t = after-all()\nROOT u = after-all(t, t)",
+        "t = after-all()\na = replica-id()\nROOT b = add-dependency(a, t)",
+        "a = s8[2,3] parameter(0)\nn = get-dimension-size(a), dimensions={0}\n"
+        "ROOT b = set-dimension-size(a, n), dimensions={1}",
+    ],
+)
+def test_loose_forms_mean_what_they_mean_to_xla(hlofuzz, module, instructions):
+    file = module(instructions)
+    theirs = through_xla("HloModule module\n" + file.read_text())
+    assert through_xla(hlofuzz("fmt", file).stdout) == theirs
+    # A constant can keep its text, so compare the values too.
+    ours = hlofuzz("run", file, status=(0, 3)).stdout
+    file.write_text(theirs)
+    assert hlofuzz("run", file, status=(0, 3)).stdout == ours
