@@ -16,8 +16,10 @@
 #include <thread>
 
 #include "absl/strings/ascii.h"
+#include "base/ending.h"
 #include "base/files.h"
 #include "base/status.h"
+#include "base/work_clock.h"
 
 namespace hlofuzz {
 namespace {
@@ -62,6 +64,14 @@ void TieGroupTo(int lifeline) {
 }
 
 }  // namespace
+
+struct Subprocess::TimeLimit {
+  TimeLimit(pid_t process, Deadline deadline)
+      : clock(process), length(deadline - std::chrono::steady_clock::now()) {}
+
+  WorkClock clock;
+  WorkClock::Duration length;
+};
 
 void LimitDataRatherThanAddressSpace() {
   rlimit space = {};
@@ -118,10 +128,11 @@ void Subprocess::Send(absl::string_view line) const {
 }
 
 absl::StatusOr<std::string> Subprocess::ReadLine(Deadline deadline) {
+  TimeLimit limit(pid_, deadline);
   while (output_.find('\n') == std::string::npos) {
-    HLO_ASSIGN_OR_RETURN(const bool more, ReadMore(deadline));
+    HLO_ASSIGN_OR_RETURN(const bool more, ReadMore(limit));
     if (more) continue;
-    HLO_RETURN_IF_ERROR(Wait(deadline));
+    HLO_RETURN_IF_ERROR(Wait(limit));
     return Fail(absl::StatusCode::kAborted, "it exited");
   }
   std::string line = output_.substr(0, output_.find('\n'));
@@ -130,21 +141,27 @@ absl::StatusOr<std::string> Subprocess::ReadLine(Deadline deadline) {
 }
 
 absl::StatusOr<std::string> Subprocess::ReadToEnd(Deadline deadline) {
+  TimeLimit limit(pid_, deadline);
   for (bool more = true; more;) {
-    HLO_ASSIGN_OR_RETURN(more, ReadMore(deadline));
+    HLO_ASSIGN_OR_RETURN(more, ReadMore(limit));
   }
-  HLO_RETURN_IF_ERROR(Wait(deadline));
+  HLO_RETURN_IF_ERROR(Wait(limit));
   return std::move(output_);
 }
 
-absl::StatusOr<bool> Subprocess::ReadMore(Deadline deadline) {
+absl::Status Subprocess::Enforce(TimeLimit& limit) {
+  const absl::Status status = limit.clock.Check(limit.length);
+  if (status.ok()) return status;
+  return Fail(status.code(), absl::IsDeadlineExceeded(status)
+                                 ? "no answer within --timeout"
+                                 : status.message());
+}
+
+absl::StatusOr<bool> Subprocess::ReadMore(TimeLimit& limit) {
   pollfd readable = {.fd = socket_, .events = POLLIN};
   do {
-    if (std::chrono::steady_clock::now() > deadline) {
-      return Fail(absl::StatusCode::kDeadlineExceeded,
-                  "no answer within --timeout");
-    }
-  } while (poll(&readable, 1, 100) <= 0);
+    HLO_RETURN_IF_ERROR(Enforce(limit));
+  } while (poll(&readable, 1, WorkClock::kPeriod.count()) <= 0);
   std::array<char, 1 << 16> buffer;
   const ssize_t count = read(socket_, buffer.data(), buffer.size());
   if (count <= 0) return false;
@@ -153,54 +170,48 @@ absl::StatusOr<bool> Subprocess::ReadMore(Deadline deadline) {
   return Fail(absl::StatusCode::kInternal, "its output does not end");
 }
 
-absl::Status Subprocess::Wait(Deadline deadline) {
+absl::Status Subprocess::Wait(TimeLimit& limit) {
   siginfo_t end = {};
   // It stays a zombie until Kill, so that no other process takes its group's
   // id.
   while (waitid(P_PID, pid_, &end, WEXITED | WNOHANG | WNOWAIT) == 0 &&
          end.si_pid == 0) {
-    if (std::chrono::steady_clock::now() > deadline) {
-      return Fail(absl::StatusCode::kDeadlineExceeded,
-                  "no answer within --timeout");
-    }
+    HLO_RETURN_IF_ERROR(Enforce(limit));
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
+  if (end.si_status == 0) return absl::OkStatus();
+  Kill();
   const int signal = end.si_code == CLD_EXITED
                          ? end.si_status - kShellSignalBase
                          : end.si_status;
-  if (signal > 0 && signal < NSIG) {
-    Kill();
-    return DeathBy(signal);
-  }
-  if (end.si_status == 0) return absl::OkStatus();
-  return Fail(absl::StatusCode::kInternal,
-              absl::StrCat("exit status ", end.si_status));
+  if (signal > 0 && signal < NSIG) return DeathBy(signal);
+  return Ending{.exit_status = end.si_status, .output = EndOfLog()}.ToError(
+      absl::StatusCode::kInternal);
 }
 
 absl::Status Subprocess::Fail(absl::StatusCode code, absl::string_view what) {
   Kill();
-  return WithLog(code, what);
+  const std::string words = EndOfLog();
+  return {code, absl::StrCat(what, words.empty() ? "" : "\n", words)};
 }
 
 absl::Status Subprocess::DeathBy(int signal) const {
   // Schedulers send these to every process of a job that they end.
   const bool is_from_outside =
       signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
-  return WithLog(is_from_outside ? absl::StatusCode::kResourceExhausted
-                                 : absl::StatusCode::kAborted,
-                 absl::StrCat("signal ", signal, " (", strsignal(signal), ")"));
+  return Ending{.signal = signal, .output = EndOfLog()}.ToError(
+      is_from_outside ? absl::StatusCode::kResourceExhausted
+                      : absl::StatusCode::kAborted);
 }
 
-absl::Status Subprocess::WithLog(absl::StatusCode code,
-                                 absl::string_view what) const {
+std::string Subprocess::EndOfLog() const {
   const std::string log = ReadFile(log_).value_or("");
   // A stack trace would push the message itself out.
   absl::string_view words = absl::StripAsciiWhitespace(
       absl::string_view(log).substr(0, std::min(log.find("*** Check failure"),
                                                 log.find("*** Begin stack"))));
   words.remove_prefix(words.size() - std::min(words.size(), kMaxLogBytes));
-  return absl::Status(code,
-                      absl::StrCat(what, words.empty() ? "" : "\n", words));
+  return std::string(words);
 }
 
 absl::StatusOr<std::string> RunToEnd(const std::vector<std::string>& command,

@@ -21,7 +21,11 @@ void LimitDataRatherThanAddressSpace();
 // Another program, which may crash or hang. It and its children die with this
 // object, or this process. If it fails, the error is Aborted for a crash,
 // ResourceExhausted if it was told to end, DeadlineExceeded for a hang, and
-// else Internal. It holds the end of what it wrote to standard error.
+// else Internal. It holds the end of what it wrote to standard error, and for a
+// process that ended, its Ending.
+//
+// The time up to a deadline is counted by a WorkClock, so a read may outlast
+// its deadline on a busy machine.
 class Subprocess {
  public:
   using Deadline = std::chrono::steady_clock::time_point;
@@ -51,11 +55,14 @@ class Subprocess {
   Subprocess(pid_t pid, int socket, int lifeline, std::filesystem::path log)
       : pid_(pid), socket_(socket), lifeline_(lifeline), log_(std::move(log)) {}
 
+  struct TimeLimit;
+
   // False at the end of the output.
-  absl::StatusOr<bool> ReadMore(Deadline deadline);
-  absl::Status Wait(Deadline deadline);
+  absl::StatusOr<bool> ReadMore(TimeLimit& limit);
+  absl::Status Wait(TimeLimit& limit);
+  absl::Status Enforce(TimeLimit& limit);
   absl::Status Fail(absl::StatusCode code, absl::string_view what);
-  absl::Status WithLog(absl::StatusCode code, absl::string_view what) const;
+  std::string EndOfLog() const;
   void Kill();
 
   pid_t pid_;

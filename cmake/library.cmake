@@ -46,3 +46,16 @@ function(hlofuzz_embed target name)
   file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
+
+# hlofuzz_embed_folder(TARGET NAME FOLDER PATTERN) does the same for the files
+# under FOLDER that match. "NAME.inc" then has {path, text} for each.
+function(hlofuzz_embed_folder target name folder pattern)
+  file(GLOB_RECURSE paths RELATIVE ${folder} CONFIGURE_DEPENDS ${folder}/${pattern})
+  foreach(path IN LISTS paths)
+    file(READ ${folder}/${path} part)
+    string(APPEND text "{\"${path}\", R\"embedded(${part})embedded\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${path})
+  endforeach()
+  file(CONFIGURE OUTPUT ${name}.inc CONTENT "@text@" @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -4,8 +4,7 @@ hlofuzz_library(hlofuzz_fuzz hlofuzz_gpu_exec absl::str_format absl::time CLI11:
 target_include_directories(hlofuzz_fuzz INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compat>)
 target_compile_definitions(hlofuzz_fuzz PRIVATE HLOFUZZ_VERSION="${PROJECT_VERSION}")
 
-hlofuzz_embed(hlofuzz_fuzz worker.py targets/xla/worker.py)
-hlofuzz_embed(hlofuzz_fuzz repro.py findings/repro.py)
+hlofuzz_embed_folder(hlofuzz_fuzz python_files ${PROJECT_SOURCE_DIR}/python *.py)
 hlofuzz_embed(hlofuzz_fuzz report.css report/report.css)
 
 hlofuzz_binary(hlofuzz cli/hlofuzz_main.cc hlofuzz_fuzz)

@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "base/status.h"
+#include "ir/check/invariants.h"
 #include "ir/directives/directives.h"
 #include "passes/rewriter.h"
 
@@ -75,31 +76,34 @@ Annotations::Annotations(const Module& module) : module_(&module) {
 }
 
 absl::Status Annotations::CheckKeeps(const Annotations& before) const {
-  HLO_REQUIRE(
-      thread_.Keeps(before.thread_),
-      "thread: a computation has left the execution_thread of all others");
-  HLO_REQUIRE(precision_.Keeps(before.precision_),
-              "precision: a product lacks the operand_precision that all had");
-  HLO_REQUIRE(heavy_ops_have_metadata_ || !before.all_have_metadata_,
-              "metadata: a product or a caller has none, though all had");
+  HLO_CHECKER_REQUIRES(
+      "thread", thread_.Keeps(before.thread_),
+      "a computation has left the execution_thread of all others");
+  HLO_CHECKER_REQUIRES("precision", precision_.Keeps(before.precision_),
+                       "a product lacks the operand_precision that all had");
+  HLO_CHECKER_REQUIRES("metadata",
+                       heavy_ops_have_metadata_ || !before.all_have_metadata_,
+                       "a product or a caller has none, though all had");
   if (before.control_edges_.empty() && before.readers_.empty())
     return absl::OkStatus();
   for (const Computation* computation : module_->computations()) {
     if (const auto had = before.control_edges_.find(computation);
         had != before.control_edges_.end()) {
       const auto has = control_edges_.find(computation);
-      HLO_REQUIRE(has != control_edges_.end() && has->second >= had->second,
-                  "order: %", computation->name(), " has lost a control edge");
+      HLO_CHECKER_REQUIRES(
+          "order", has != control_edges_.end() && has->second >= had->second,
+          "%", computation->name(), " has lost a control edge");
     }
     for (const Instruction* op : computation->instructions()) {
       const auto was = before.readers_.find(op);
       if (was == before.readers_.end() ||
           was->second.operands != op->operand_count())
         continue;
-      HLO_REQUIRE(std::ranges::count_if(op->operands(), ComesFromPlaced) >=
-                      was->second.placed_operands,
-                  "placement: an operand of ", Describe(*op),
-                  " no longer says where it runs");
+      HLO_CHECKER_REQUIRES(
+          "placement",
+          std::ranges::count_if(op->operands(), ComesFromPlaced) >=
+              was->second.placed_operands,
+          "an operand of ", Describe(*op), " no longer says where it runs");
     }
   }
   return absl::OkStatus();

@@ -91,7 +91,7 @@ absl::StatusOr<bool> PassRunner::Run(const Pass& pass) {
   if (!changed.ok())
     return Internal(pass.name, ": ", changed.status().message());
   changed = Check(*changed);
-  checker_failed_ = !changed.ok();
+  failed_checker_ = CheckerOf(changed.status());
   if (changed.ok()) return changed;
   return Internal("after ", pass.name, ": ", changed.status().message());
 }
@@ -99,20 +99,20 @@ absl::StatusOr<bool> PassRunner::Run(const Pass& pass) {
 absl::StatusOr<bool> PassRunner::Check(bool claims_change) {
   HLO_RETURN_IF_ERROR(CheckInvariants(module_));
   const Signature now = module_.entry()->signature();
-  HLO_REQUIRE(now.parameters == signature_.parameters,
-              "signature: the entry computation's parameters changed");
-  HLO_REQUIRE(now.result == signature_.result,
-              "signature: the entry computation returns ",
-              now.result.ToString(), " rather than ",
-              signature_.result.ToString());
+  HLO_CHECKER_REQUIRES("signature", now.parameters == signature_.parameters,
+                       "the entry computation's parameters changed");
+  HLO_CHECKER_REQUIRES("signature", now.result == signature_.result,
+                       "the entry computation returns ", now.result.ToString(),
+                       " rather than ", signature_.result.ToString());
   module_.Compact();
   const uint64_t before = std::exchange(fingerprint_, Fingerprint(module_));
-  HLO_REQUIRE(claims_change || fingerprint_ == before,
-              "unchanged: the pass says that it changed nothing, but it did");
+  HLO_CHECKER_REQUIRES("unchanged", claims_change || fingerprint_ == before,
+                       "the pass says that it changed nothing, but it did");
   if (fingerprint_ == before) return false;
   const Instruction* unused =
       has_tidy_fusions_ ? UnusedInAFusion(module_) : nullptr;
-  HLO_REQUIRE(unused == nullptr, "fusions: nothing uses ", Describe(*unused));
+  HLO_CHECKER_REQUIRES("fusions", unused == nullptr, "nothing uses ",
+                       Describe(*unused));
   const Annotations had = std::exchange(annotations_, Annotations(module_));
   HLO_RETURN_IF_ERROR(annotations_.CheckKeeps(had));
   // The order of the instructions was the schedule, and passes do not keep it.

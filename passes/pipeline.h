@@ -39,7 +39,9 @@ class PassRunner {
   absl::StatusOr<bool> Run(const Pass& pass);
 
   // Whether the last error came from a checker rather than from the pass.
-  bool checker_failed() const { return checker_failed_; }
+  bool checker_failed() const { return !failed_checker_.empty(); }
+  // The name of that checker.
+  const std::string& failed_checker() const { return failed_checker_; }
 
  private:
   absl::StatusOr<bool> Check(bool claims_change);
@@ -50,7 +52,7 @@ class PassRunner {
   bool has_tidy_fusions_;
   Annotations annotations_;
   uint64_t fingerprint_;
-  bool checker_failed_ = false;
+  std::string failed_checker_;
 };
 
 // Says whether any pass changed the module.

@@ -9,6 +9,7 @@
 
 #include "base/status.h"
 #include "fuzz/campaign/case_claims.h"
+#include "fuzz/workers/judge_pool.h"
 
 namespace hlofuzz {
 namespace {
@@ -150,6 +151,7 @@ class Campaign {
       }
       link.Enter(Party::kHarness, "generator");
       const auto [generated, pipeline] = Generate(index);
+      link.Begin(*generated.module);
       Verdict verdict = Judge(generated, pipeline, *target, judging);
       verdict.ops = OpcodesIn(*generated.module);
       if (options_.survey_period > 0 && index % options_.survey_period == 0 &&
@@ -204,6 +206,7 @@ class Campaign {
   absl::Status CountFirst() {
     const auto [index, verdict] = std::move(*waiting_.begin());
     waiting_.erase(waiting_.begin());
+    HLO_RETURN_IF_ERROR(CheckCanDrive(verdict));
     if (summary_.elapsed >= next_checkpoint_) Checkpoint();
     const size_t findings = summary_.findings.size();
     // To generate it again would kill this process too.
@@ -287,7 +290,7 @@ absl::StatusOr<CampaignSummary> RunCampaign(const CampaignOptions& options,
   HLO_REQUIRE(options.jobs > 0 && options.runs.value_or(1) > 0,
               "a campaign needs at least one job and one run");
   HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(options.setup.target));
-  const bool looks_ahead = target->is_own_backend() && options.batch > 1;
+  const bool looks_ahead = target->traits().compiles_ahead && options.batch > 1;
   return Campaign(
              options, observer,
              looks_ahead ? int64_t{options.batch} * options.batches_ahead : 0)

@@ -12,17 +12,25 @@ namespace {
 // shunned soon.
 constexpr int64_t kFirstRound = 400;
 constexpr int64_t kLongestRound = 8000;
-// A full compile costs about five times as much, so it gets some 40% of the
-// time.
-constexpr int64_t kCasesForEachCompile = 8;
 constexpr int64_t kCasesForEachSurvey = 10;
 
 struct Track {
-  const char* target;
+  HuntedTarget target;
   Aim aim;
-  int64_t divisor;
   Shunning shunning;
 };
+
+absl::StatusOr<std::vector<Track>> TracksFor(const CampaignOptions& options) {
+  std::vector<Track> tracks;
+  TargetOptions each = options.setup.target;
+  for (const HuntedTarget& hunted : HuntedTargets()) {
+    each.name = hunted.name;
+    HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(each));
+    tracks.push_back(
+        {hunted, target->traits().aim, Shunning(options.triage.known)});
+  }
+  return tracks;
+}
 
 // The findings of a round begin as those of the hunt before it.
 CampaignSummary WithRound(CampaignSummary total, const CampaignSummary& round) {
@@ -41,10 +49,7 @@ uint64_t SeedOfRound(uint64_t seed, int64_t round) {
 absl::StatusOr<CampaignSummary> RunHunt(const CampaignOptions& options,
                                         const CampaignObserver& observer) {
   const int64_t runs = options.own_runs();
-  Track tracks[] = {
-      {"xla-passes", Aim::kOtherPasses, 1, Shunning(options.triage.known)},
-      {"xla", Aim::kCodeGenerators, kCasesForEachCompile,
-       Shunning(options.triage.known)}};
+  HLO_ASSIGN_OR_RETURN(std::vector<Track> tracks, TracksFor(options));
   RareCases rare_cases;
   CampaignSummary total = options.Begin();
   const auto time_left = [&] {
@@ -55,11 +60,11 @@ absl::StatusOr<CampaignSummary> RunHunt(const CampaignOptions& options,
   bool goes_on = true;
   for (int64_t length = kFirstRound; goes_on && total.cases < runs;) {
     const int64_t number = total.rounds;
-    Track& track = tracks[number % 2];
+    Track& track = tracks[number % tracks.size()];
     CampaignOptions round = options;
-    round.setup.target.name = track.target;
+    round.setup.target.name = track.target.name;
     round.seed = SeedOfRound(options.seed, number);
-    round.runs = std::min(length / track.divisor, runs - total.cases) *
+    round.runs = std::min(length / track.target.cost, runs - total.cases) *
                  options.shard.count;
     if (options.time.has_value()) round.time = time_left();
     round.survey_period =
@@ -89,7 +94,7 @@ absl::StatusOr<CampaignSummary> RunHunt(const CampaignOptions& options,
     total = WithRound(total, *summary);
     rare_cases.Learn(round, *summary, total);
     goes_on &= !options.time.has_value() || time_left().count() > 0;
-    if (number % 2 == 1) length = std::min(2 * length, kLongestRound);
+    if (&track == &tracks.back()) length = std::min(2 * length, kLongestRound);
   }
   return total;
 }

@@ -8,7 +8,7 @@ namespace hlofuzz {
 uint64_t SeedOfRound(uint64_t seed, int64_t round);
 
 // Looks for as many distinct bugs in XLA as it can, in rounds. Each is a
-// campaign, by turns on xla-passes and on xla, with a profile that follows from
+// campaign, by turns on each of HuntedTargets, with a profile that follows from
 // the rounds before it (steering.h). Rounds are counted in cases, so jobs
 // change only what fits in the time.
 //

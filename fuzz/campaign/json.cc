@@ -22,6 +22,7 @@ Json JsonOf(const CampaignSummary& summary) {
                {"cases", summary.cases},
                {"unjudged", summary.unjudged},
                {"unjudged_reasons", summary.unjudged_reasons},
+               {"dropped", summary.dropped},
                {"elements", summary.elements},
                {"decided", summary.decided},
                {"decided_fraction", summary.decided_fraction()},
@@ -70,6 +71,7 @@ absl::StatusOr<CampaignSummary> SummaryOf(const Json& json) {
   summary.target_passes = json.value("target_passes", summary.target_passes);
   summary.generator_faults =
       json.value("generator_faults", summary.generator_faults);
+  summary.dropped = json.value("dropped", summary.dropped);
   json.at("known").get_to(summary.known);
   json.at("unjudged_reasons").get_to(summary.unjudged_reasons);
   for (const auto& [name, changed] : json.at("passes").items())
@@ -118,6 +120,9 @@ std::string ChecksToJson(absl::Span<const CheckedFile> files) {
                                    : std::string(verdict.status().message());
     entry["elements"] = verdict.ok() ? verdict->elements : 0;
     entry["decided"] = verdict.ok() ? verdict->decided : 0;
+    entry["devices"] = verdict.ok() ? verdict->devices : 0;
+    entry["dropped"] =
+        verdict.ok() ? verdict->dropped : std::vector<std::string>();
     if (finding.has_value())
       json["findings"].emplace_back(FindingEntry(*finding))["file"] = file;
   }

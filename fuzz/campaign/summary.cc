@@ -56,7 +56,9 @@ void CampaignSummary::Count(int64_t case_number, const Verdict& verdict) {
     ++tally.ran;
     tally.changed += by_any_run ? 1 : 0;
   }
-  if (verdict.outcome == Verdict::Outcome::kUnjudged) {
+  if (verdict.outcome != Verdict::Outcome::kUnjudged) {
+    for (const std::string& name : verdict.dropped) ++dropped[name];
+  } else {
     ++unjudged;
     const std::string reason = Gist(verdict.detail);
     const bool fits = unjudged_reasons.size() < kMaxReasons ||
@@ -78,6 +80,7 @@ void CampaignSummary::AddCounts(const CampaignSummary& other) {
   add(ops, other.ops);
   add(target_passes, other.target_passes);
   add(unjudged_reasons, other.unjudged_reasons);
+  add(dropped, other.dropped);
   add(known, other.known);
   for (const auto& [name, tally] : other.passes) {
     passes[name].ran += tally.ran;
@@ -126,6 +129,10 @@ std::string Details(const CampaignSummary& summary) {
     reasons.erase(std::prev(reasons.end()));
   for (const auto& [count, reason] : reasons)
     absl::StrAppend(&text, count, " unjudged: ", reason, "\n");
+  if (!summary.dropped.empty())
+    absl::StrAppend(
+        &text, "not tested, in so many cases: ",
+        absl::StrJoin(summary.dropped, ", ", absl::PairFormatter(" ")), "\n");
   for (const auto& [cause, count] : summary.known)
     absl::StrAppend(&text, count, " known: ", cause, "\n");
   for (const std::string& fault : summary.generator_faults)

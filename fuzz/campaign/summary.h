@@ -71,6 +71,8 @@ struct CampaignSummary {
   // The first few cases that hlofuzz failed to generate, and why. They are
   // unjudged.
   std::vector<std::string> generator_faults = {};
+  // For each thing that the target left untested, the judged cases that had it.
+  std::map<std::string, int64_t> dropped = {};
 };
 
 // What each case adds to is hashed for speed, and put in order for output.

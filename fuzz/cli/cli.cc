@@ -1,8 +1,11 @@
 #include "fuzz/cli/cli.h"
 
 #include <sched.h>
+#include <unistd.h>
 
+#include <cstdio>
 #include <iostream>
+#include <new>
 
 #include "CLI/CLI.hpp"
 #include "base/nearest_name.h"
@@ -20,6 +23,13 @@ int AvailableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
                                                          : 1;
+}
+
+// Unwinding might need memory too. The janitor removes what this leaves.
+[[noreturn]] void ExitForLackOfMemory() {
+  std::fputs("hlofuzz: out of memory\n", stderr);
+  std::fflush(nullptr);
+  _exit(static_cast<int>(ExitCode::kCannotJudge));
 }
 
 // Declares the commands, and runs the one that is asked for.
@@ -278,7 +288,10 @@ class CommandLine {
 }  // namespace
 
 int Main(int argc, const char* const* argv) {
-  return static_cast<int>(CommandLine().Run(argc, argv));
+  const std::new_handler outer = std::set_new_handler(ExitForLackOfMemory);
+  const ExitCode code = CommandLine().Run(argc, argv);
+  std::set_new_handler(outer);
+  return static_cast<int>(code);
 }
 
 }  // namespace hlofuzz

@@ -120,15 +120,10 @@ absl::StatusOr<TriageOptions> TriageOptionsFor(const Flags& flags) {
 }
 
 absl::StatusOr<Profile> ProfileFor(const Flags& flags) {
-  const TargetOptions& options = flags.setup.target;
-  HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(options));
+  HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(flags.setup.target));
   Profile profile = {.size = flags.size,
-                     .aim = target->is_reference() || target->is_own_backend()
-                                ? Aim::kOwnPasses
-                            : options.name == "xla" ? Aim::kCodeGenerators
-                                                    : Aim::kOtherPasses,
-                     .xla_options = options.name.starts_with("xla") &&
-                                    options.platform == "cpu"};
+                     .aim = target->traits().aim,
+                     .xla_options = target->traits().takes_xla_options};
   if (!flags.corpus.has_value()) return profile;
   std::vector<std::string> notices;
   absl::StatusOr<Pieces> pieces =
@@ -142,8 +137,7 @@ absl::StatusOr<Profile> ProfileFor(const Flags& flags) {
 absl::StatusOr<WorkingTarget> WorkingTargetFor(const Flags& flags) {
   HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(flags.setup.target));
   HLO_ASSIGN_OR_RETURN(const std::string version, ProbeIsolated(flags.setup));
-  return WorkingTarget{target->is_reference() || target->is_own_backend(),
-                       version};
+  return WorkingTarget{target->traits().aim == Aim::kOwnPasses, version};
 }
 
 absl::StatusOr<std::unique_ptr<Module>> ReadValidModule(

@@ -129,10 +129,10 @@ absl::StatusOr<ExitCode> FuzzCommand(const Flags& flags) {
 }
 
 absl::StatusOr<ExitCode> HuntCommand(const Flags& flags) {
-  Flags on_xla = flags;
-  on_xla.setup.target.name = "xla";
-  on_xla.reduce_time = flags.reduce_time.value_or(kReduceTimeOfAHunt);
-  return Conduct("hunt", RunHunt, on_xla);
+  Flags hunting = flags;
+  hunting.setup.target.name = HuntedTargets().back().name;
+  hunting.reduce_time = flags.reduce_time.value_or(kReduceTimeOfAHunt);
+  return Conduct("hunt", RunHunt, hunting);
 }
 
 }  // namespace hlofuzz

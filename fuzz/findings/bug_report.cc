@@ -55,12 +55,16 @@ std::string BugReport(const Finding& finding, const Case& smallest,
   absl::StrAppend(&text, "- Blamed: ", Code(verdict.blame),
                   verdict.evidence.empty() ? "" : "; ", verdict.evidence, "\n");
   if (!verdict.version.empty())
-    absl::StrAppend(
-        &text, "- Version: ", Code(verdict.version),
-        target.name.starts_with("xla") ? " on " + Code(target.platform) : "",
-        "\n");
-  if (!target.xla_flags.empty())
-    absl::StrAppend(&text, "- XLA flags: ", Code(target.xla_flags), "\n");
+    absl::StrAppend(&text, "- Version: ", Code(verdict.version), "\n");
+  if (const auto made = MakeTarget(target); made.ok()) {
+    for (const auto& [name, value] : (*made)->Settings())
+      absl::StrAppend(&text, "- ", name, ": ", Code(value), "\n");
+  }
+  if (verdict.devices > 1)
+    absl::StrAppend(&text, "- Devices: ", verdict.devices, "\n");
+  if (!verdict.dropped.empty())
+    absl::StrAppend(&text, "- Left out of the module that was run: ",
+                    absl::StrJoin(verdict.dropped, ", "), "\n");
   if (!finding.smallest().passes.empty())
     absl::StrAppend(
         &text, "- hlofuzz's passes: ", Code(finding.smallest().passes), "\n");
@@ -73,8 +77,8 @@ std::string BugReport(const Finding& finding, const Case& smallest,
     absl::StrAppend(&text, "## Inputs\n\n", Block(InputsAsText(smallest)));
   if (script.has_value()) {
     absl::StrAppend(&text,
-                    "<details><summary>A script that needs only jax and "
-                    "numpy</summary>\n\n",
+                    "<details><summary>A script that shows it without "
+                    "hlofuzz</summary>\n\n",
                     Block(*script, "python"), "</details>\n");
   }
   return text;

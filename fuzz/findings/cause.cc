@@ -16,7 +16,6 @@
 namespace hlofuzz {
 namespace {
 
-constexpr size_t kMaxGistBytes = 100;
 constexpr absl::string_view kKinds[] = {kind::kWrongResult, kind::kInvariant,
                                         kind::kError,       kind::kCrash,
                                         kind::kHang,        kind::kInternal};
@@ -28,37 +27,6 @@ absl::string_view Before(absl::string_view text, absl::string_view end) {
 absl::string_view After(absl::string_view text, absl::string_view start) {
   const size_t at = text.find(start);
   return at == absl::string_view::npos ? text : text.substr(at + start.size());
-}
-
-// What a process said of its death. Anything else that it printed may be noise.
-absl::string_view LastWords(absl::string_view output) {
-  absl::string_view words;
-  for (const absl::string_view line : absl::StrSplit(output, '\n')) {
-    // As Abseil logs a fatal error: "F1225 12:00:00.0 123 file.cc:45] Message".
-    if (line.size() > 5 && line[0] == 'F' && absl::ascii_isdigit(line[1]))
-      return After(line, "] ");
-    for (const absl::string_view mark :
-         {"what():", "Assertion", "ERROR:", "terminate called", "failed"}) {
-      if (absl::StrContains(line, mark)) words = line;
-    }
-  }
-  return words;
-}
-
-std::string SymptomOf(const Verdict& verdict) {
-  const absl::string_view first_line = Before(verdict.detail, "\n");
-  // As in "after cse: uses: ...".
-  if (verdict.kind == kind::kInvariant)
-    return std::string(Before(After(first_line, ": "), ":"));
-  if (verdict.kind == kind::kCommand) return std::string(first_line);
-  if (verdict.kind == kind::kWrongResult || verdict.kind == kind::kHang)
-    return "";
-  if (!absl::StartsWith(first_line, "signal ") &&
-      !absl::StartsWith(first_line, "exit status "))
-    return Gist(first_line);
-  const std::string words = Gist(LastWords(verdict.detail));
-  return absl::StrCat(Before(first_line, " ("), words.empty() ? "" : ", ",
-                      words);
 }
 
 bool CountsBySubtracting(const Instruction& loop) {
@@ -124,7 +92,8 @@ void CollectOps(const Computation& computation, const Cause& cause,
 }  // namespace
 
 Cause Cause::Of(const Verdict& verdict) {
-  return {verdict.kind, verdict.stage, SymptomOf(verdict), {}};
+  return {
+      verdict.kind, verdict.stage, SymptomOf(WithFactsOfFormat1(verdict)), {}};
 }
 
 Cause Cause::Of(const Verdict& verdict, const Module& reduced) {
@@ -194,22 +163,7 @@ absl::StatusOr<std::vector<Cause>> ReadKnownCauses(const std::string& path) {
 
 bool IsSameFailure(const Verdict& a, const Verdict& b) {
   return Cause::Of(a) == Cause::Of(b) &&
-         absl::EndsWith(a.detail, kOnlyIfOverflowWraps) ==
-             absl::EndsWith(b.detail, kOnlyIfOverflowWraps);
-}
-
-std::string Gist(absl::string_view message) {
-  std::string gist;
-  for (const absl::string_view word :
-       absl::StrSplit(Before(message, ";"), absl::ByAnyChar(" \n\t\r"),
-                      absl::SkipEmpty())) {
-    if (gist.size() > kMaxGistBytes) break;
-    const bool varies =
-        word.find_first_of("%[]{}\"/0123456789") != absl::string_view::npos;
-    if (varies && gist.ends_with('_')) continue;
-    absl::StrAppend(&gist, gist.empty() ? "" : " ", varies ? "_" : word);
-  }
-  return gist;
+         WithFactsOfFormat1(a).premise == WithFactsOfFormat1(b).premise;
 }
 
 std::vector<Instruction*> RarestOp(const Module& module, const Cause& cause) {

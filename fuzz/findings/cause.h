@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "fuzz/editing/candidate.h"
+#include "fuzz/findings/symptom.h"
 #include "fuzz/oracle/verdict.h"
 
 namespace hlofuzz {
@@ -43,9 +44,6 @@ absl::StatusOr<std::vector<Cause>> ReadKnownCauses(const std::string& path);
 
 // Whether two findings are the same failure, as far as their verdicts tell.
 bool IsSameFailure(const Verdict& a, const Verdict& b);
-
-// The first words of a message, less what differs between cases of one cause.
-std::string Gist(absl::string_view message);
 
 // The instructions of the op of `cause` of which the module has the fewest.
 // Empty if it lacks any of them, or they are plumbing, which every module has.

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_split.h"
 #include "base/status.h"
+#include "fuzz/findings/symptom.h"
 #include "nlohmann/json.hpp"
 
 namespace hlofuzz {
@@ -64,12 +65,18 @@ std::string JsonToString(const Json& json) {
 }
 
 Json FindingEntry(const Finding& finding) {
-  return {
-      {"kind", finding.verdict.kind},   {"blame", finding.verdict.blame},
-      {"cause", finding.cause},         {"path", finding.path.string()},
-      {"count", finding.count},         {"detail", finding.verdict.detail},
-      {"confirmed", finding.confirmed}, {"evidence", finding.verdict.evidence},
-      {"command", finding.command}};
+  return {{"kind", finding.verdict.kind},
+          {"blame", finding.verdict.blame},
+          {"cause", finding.cause},
+          {"path", finding.path.string()},
+          {"count", finding.count},
+          {"detail", finding.verdict.detail},
+          {"confirmed", finding.confirmed},
+          {"evidence", finding.verdict.evidence},
+          {"command", finding.command},
+          {"devices", finding.verdict.devices},
+          {"dropped", finding.verdict.dropped},
+          {"premise", std::string(PremiseName(finding.verdict.premise))}};
 }
 
 std::string FindingToJson(const Finding& finding) {
@@ -111,6 +118,10 @@ absl::StatusOr<Finding> FindingFromJson(absl::string_view text) try {
       .confirmed = json.at("confirmed"),
       .of_a_campaign = json.value("of_a_campaign", false),
       .command = json.at("command")};
+  finding.verdict.premise = PremiseNamed(json.value("premise", ""));
+  finding.verdict = WithFactsOfFormat1(finding.verdict);
+  finding.verdict.devices = json.value("devices", finding.verdict.devices);
+  finding.verdict.dropped = json.value("dropped", finding.verdict.dropped);
   if (const Json& reduced = json.at("reduced"); !reduced.is_null()) {
     finding.reduced = CaseFromJson(reduced);
     finding.first_wrong = reduced.at("first_wrong");

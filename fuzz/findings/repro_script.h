@@ -9,7 +9,8 @@
 
 namespace hlofuzz {
 
-// repro.py with the case filled in. Nothing, unless the finding is XLA's.
+// The text of a finding's repro.py. Nothing, unless the fault is the target's
+// and the target can write one.
 std::optional<std::string> ReproScript(const Finding& finding,
                                        const Candidate& smallest);
 

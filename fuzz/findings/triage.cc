@@ -133,11 +133,16 @@ absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict,
 absl::StatusOr<const Triage::Group*> Triage::Recognize(Candidate& failing,
                                                        const Verdict& verdict) {
   const Cause cause = Cause::Of(verdict);
+  // A file of known findings does not say which release it is from.
+  Cause as_released = cause;
+  as_released.symptom = SymptomInFormat1(WithFactsOfFormat1(verdict));
   Verdict unguessed = verdict;
   unguessed.blame = verdict.stage;
   const Group* catch_all = nullptr;
   for (const Group& group : groups_) {
-    if (!group.cause.Covers(cause)) continue;
+    if (!group.cause.Covers(cause) &&
+        (group.finding.has_value() || !group.cause.Covers(as_released)))
+      continue;
     // A failure that never came back says too little to explain others.
     const bool is_vague =
         group.finding.has_value() && !findings_[*group.finding].confirmed &&

@@ -44,6 +44,9 @@ class Expectation {
   // The same element, unless every bit is expected.
   std::optional<Outlier> FirstOutlier(const Literal& actual) const;
 
+  // The reference's result.
+  const Literal& exact() const { return exact_; }
+
   // The elements for which so few values are allowed that an error would show.
   int64_t decided() const { return decided_; }
 

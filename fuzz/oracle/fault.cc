@@ -4,6 +4,8 @@
 
 #include "base/status.h"
 #include "fuzz/oracle/verdict.h"
+#include "fuzz/targets/rewritten.h"
+#include "fuzz/targets/target.h"
 #include "reference_interp/interpreter.h"
 
 namespace hlofuzz {
@@ -13,14 +15,14 @@ std::optional<Fault> FaultOfError(const absl::Status& error) {
   const std::string message(error.message());
   if (RanOutOfTrips(error))
     return Fault{kind::kHang, "the rewritten module does not end: " + message};
-  if (Declines(error)) return std::nullopt;
-  switch (error.code()) {
-    case absl::StatusCode::kAborted: return Fault{kind::kCrash, message};
-    case absl::StatusCode::kDeadlineExceeded:
-      return Fault{kind::kHang, message};
-    case absl::StatusCode::kDataLoss: return Fault{kind::kWrongResult, message};
-    default: return Fault{kind::kError, message};
-  }
+  if (Declines(error) || IsCannotDrive(error)) return std::nullopt;
+  return Fault{.kind = absl::IsAborted(error)            ? kind::kCrash
+                       : absl::IsDeadlineExceeded(error) ? kind::kHang
+                       : absl::IsDataLoss(error)         ? kind::kWrongResult
+                                                         : kind::kError,
+               .detail = message,
+               .ending = Ending::Of(error),
+               .false_trip_count = FalseTripCountOf(error)};
 }
 
 }  // namespace
@@ -28,9 +30,15 @@ std::optional<Fault> FaultOfError(const absl::Status& error) {
 std::optional<Fault> FaultOf(const absl::StatusOr<Literal>& actual,
                              const Expectation& expectation) {
   if (!actual.ok()) return FaultOfError(actual.status());
-  std::optional<std::string> mismatch = expectation.FindMismatch(*actual);
+  std::optional<Mismatch> mismatch = expectation.Compare(*actual);
   if (!mismatch.has_value()) return std::nullopt;
-  return Fault{kind::kWrongResult, *std::move(mismatch)};
+  if (const auto own = expectation.Compare(expectation.exact())) {
+    return Fault{
+        kind::kInternal,
+        "the ranges exclude the interpreter's own result: " + own->detail};
+  }
+  return Fault{kind::kWrongResult, std::move(mismatch->detail),
+               mismatch->premise};
 }
 
 }  // namespace hlofuzz

@@ -13,9 +13,17 @@ namespace hlofuzz {
 struct Fault {
   absl::string_view kind;
   std::string detail;
+  // As in Verdict.
+  Premise premise = Premise::kNone;
+  std::optional<Ending> ending = std::nullopt;
+  std::string checker = {};
+  std::optional<FalseTripCount> false_trip_count = std::nullopt;
 };
 
 // Nothing if the result is right, or its error only declines the case.
+//
+// What is expected must allow the interpreter's own result. If it does not, a
+// mismatch proves nothing of the code under test, and the kind is kInternal.
 std::optional<Fault> FaultOf(const absl::StatusOr<Literal>& actual,
                              const Expectation& expectation);
 

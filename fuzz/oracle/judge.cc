@@ -37,8 +37,10 @@ Verdict Judge(const Case& test_case, const Pipeline& pipeline, Target& target,
     if (std::optional<Verdict> stopped = JudgePasses(trial, *rewritten.module))
       return *std::move(stopped);
   }
-  verdict.has_result = target.is_reference();
-  return target.is_reference() ? trial.Agrees() : JudgeTarget(trial, rewritten);
+  if (!target.is_reference()) return JudgeTarget(trial, rewritten);
+  verdict.has_result = true;
+  trial.NoteCoverageOf(*test_case.module);
+  return trial.Agrees();
 }
 
 }  // namespace hlofuzz

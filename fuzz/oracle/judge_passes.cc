@@ -44,7 +44,8 @@ std::optional<Verdict> JudgeEachPass(Trial& trial) {
       return trial.Unjudged(expectation.status().message());
     if (const std::optional<Fault> fault = FaultOf(now, *expectation)) {
       if (now.ok()) trial.exhibits.ShowArrays("actual.npz", *now);
-      return trial.Found(*fault, pass->name);
+      return trial.Found(
+          *fault, fault->kind == kind::kInternal ? kRangesStage : pass->name);
     }
     if (!now.ok()) return trial.Unjudged(now.status().message());
     trial.verdict.decided =
@@ -90,8 +91,9 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
       return trial.Unjudged(changed.status().message());
     if (!changed.ok()) {
       return trial.Found(
-          {runner.checker_failed() ? kind::kInvariant : kind::kError,
-           std::string(changed.status().message())},
+          {.kind = runner.checker_failed() ? kind::kInvariant : kind::kError,
+           .detail = std::string(changed.status().message()),
+           .checker = runner.failed_checker()},
           pass->name);
     }
     trial.verdict.passes.push_back({pass->name, *changed});

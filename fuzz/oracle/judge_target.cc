@@ -4,6 +4,25 @@
 #include "fuzz/oracle/trial.h"
 
 namespace hlofuzz {
+namespace {
+
+// The fault of the first device that has one. `actual` becomes its result.
+std::optional<Fault> FaultOfAnyDevice(const Target& target,
+                                      const Expectation& expectation,
+                                      absl::StatusOr<Literal>& actual) {
+  std::optional<Fault> fault = FaultOf(actual, expectation);
+  if (fault.has_value() || !actual.ok()) return fault;
+  for (const auto& [device, result] : target.OtherResults()) {
+    fault = FaultOf(result, expectation);
+    if (!fault.has_value()) continue;
+    fault->detail = absl::StrCat("on device ", device, ", ", fault->detail);
+    actual = result;
+    break;
+  }
+  return fault;
+}
+
+}  // namespace
 
 Verdict JudgeTarget(Trial& trial, const Case& rewritten) {
   const Module& module = *rewritten.module;
@@ -14,20 +33,24 @@ Verdict JudgeTarget(Trial& trial, const Case& rewritten) {
   if (!expectation.ok()) return trial.Unjudged(expectation.status().message());
   trial.exhibits.ShowKernels([&] { return trial.target.Kernels(module); });
   trial.target.Prepare(module);
-  // Any other target has its code under test in a process that it watches.
-  if (trial.target.is_own_backend())
+  if (trial.target.traits().runs_in_process)
     trial.Enter(Party::kUnderTest, trial.target.name());
-  const absl::StatusOr<Literal> actual =
+  absl::StatusOr<Literal> actual =
       trial.target.Run(module, trial.test_case.inputs, trial.budget);
   trial.Enter(Party::kHarness, trial.target.name());
+  trial.NoteCoverageOf(module);
   trial.verdict.has_result = actual.ok();
+  trial.verdict.cannot_drive = IsCannotDrive(actual.status());
   if (actual.ok())
     trial.verdict.decided = std::min(decided_of_passes, expectation->decided());
-  const std::optional<Fault> fault = FaultOf(actual, *expectation);
+  const std::optional<Fault> fault =
+      FaultOfAnyDevice(trial.target, *expectation, actual);
   if (!fault.has_value())
     return actual.ok() ? trial.Agrees()
                        : trial.Unjudged(actual.status().message());
+  if (fault->kind == kind::kInternal) return trial.Found(*fault, kRangesStage);
 
+  trial.verdict.is_of_the_target = true;
   trial.verdict.version = trial.target.version();
   if (actual.ok()) {
     trial.exhibits.ShowArrays("actual.npz", *actual);

@@ -1,5 +1,7 @@
 #include "fuzz/oracle/premise.h"
 
+#include <algorithm>
+
 #include "fuzz/oracle/verdict.h"
 
 namespace hlofuzz {
@@ -26,6 +28,12 @@ constexpr PremiseWords kPremises[] = {
 
 absl::string_view PremiseName(Premise premise) {
   return kPremises[static_cast<size_t>(premise)].name;
+}
+
+Premise PremiseNamed(absl::string_view name) {
+  const auto* found = std::ranges::find(kPremises, name, &PremiseWords::name);
+  return found == std::end(kPremises) ? Premise::kNone
+                                      : static_cast<Premise>(found - kPremises);
 }
 
 absl::string_view PremiseCaveat(Premise premise) {

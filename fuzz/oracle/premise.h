@@ -21,6 +21,8 @@ enum class Premise : uint8_t {
 
 // Such as "overflow-wraps", or "none". Saved files hold these, so they stay.
 absl::string_view PremiseName(Premise premise);
+// kNone for any other text.
+Premise PremiseNamed(absl::string_view name);
 
 // What ends the detail of a wrong result that rests on it. Empty for kNone.
 absl::string_view PremiseCaveat(Premise premise);

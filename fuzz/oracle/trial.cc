@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "fuzz/targets/rewritten.h"
 #include "reference_interp/interpreter.h"
 
 namespace hlofuzz {
@@ -21,6 +22,12 @@ constexpr absl::string_view kTryTolerance =
 
 void Trial::Enter(Party party, absl::string_view name) const {
   if (options.observer) options.observer(party, name);
+}
+
+void Trial::NoteCoverageOf(const Module& module) {
+  Coverage coverage = target.CoverageOf(module);
+  verdict.devices = coverage.devices;
+  verdict.dropped = std::move(coverage.dropped);
 }
 
 absl::Status Trial::RunOriginal() {
@@ -42,7 +49,7 @@ absl::StatusOr<Literal> Trial::Interpret(const Module& module, Keeps keeps) {
   HLO_ASSIGN_OR_RETURN(const Evaluation now,
                        Evaluate(module, test_case.inputs, budget));
   if (!now.false_claim.empty() && !came_with_false_claim)
-    return absl::DataLossError(now.false_claim);
+    return FalseClaimIn(now);
   if (keeps == Keeps::kEveryBit && now.side_effects != side_effects)
     return absl::DataLossError(absl::StrCat(
         "it has ", now.side_effects, " side effects, expected ", side_effects));
@@ -78,6 +85,10 @@ Verdict Trial::Found(const Fault& fault, absl::string_view blame) {
   verdict.kind = std::string(fault.kind);
   verdict.blame = verdict.stage = std::string(blame);
   verdict.detail = fault.detail;
+  verdict.premise = fault.premise;
+  verdict.ending = fault.ending;
+  verdict.checker = fault.checker;
+  verdict.false_trip_count = fault.false_trip_count;
   return std::move(verdict);
 }
 

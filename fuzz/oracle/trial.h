@@ -12,8 +12,13 @@
 
 namespace hlofuzz {
 
+// What is blamed if the ranges exclude the interpreter's own result.
+inline constexpr absl::string_view kRangesStage = "ranges";
+
 struct Trial {
   void Enter(Party party, absl::string_view name) const;
+  // After the target has run `module`.
+  void NoteCoverageOf(const Module& module);
 
   absl::Status RunOriginal();
   // `keeps` is what the last stage promised. Other rounding may take another

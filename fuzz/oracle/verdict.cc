@@ -1,6 +1,7 @@
 #include "fuzz/oracle/verdict.h"
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 namespace hlofuzz {
 
@@ -10,15 +11,25 @@ absl::string_view NameOf(Verdict::Outcome outcome) {
 }
 
 std::string Describe(const Verdict& verdict) {
+  const std::string untested =
+      verdict.dropped.empty()
+          ? ""
+          : "\n  not tested: " + absl::StrJoin(verdict.dropped, ", ");
+  const std::string devices =
+      verdict.devices > 1 ? absl::StrCat(" on ", verdict.devices, " devices")
+                          : "";
   switch (verdict.outcome) {
     case Verdict::Outcome::kAgrees:
-      return absl::StrCat("agrees on ", verdict.decided, " of ",
-                          verdict.elements, " elements",
-                          verdict.detail.empty() ? "" : ": ", verdict.detail);
+      return absl::StrCat(
+          "agrees on ", verdict.decided, " of ", verdict.elements, " elements",
+          devices.empty() ? "" : ",", devices,
+          verdict.detail.empty() ? "" : ": ", verdict.detail, untested);
     case Verdict::Outcome::kFinding:
       return absl::StrCat(
           verdict.kind, " in ", verdict.blame, ": ", verdict.detail,
-          verdict.evidence.empty() ? "" : "\n  blame:  ", verdict.evidence);
+          devices.empty() ? "" : "\n  ran:   ", devices,
+          verdict.evidence.empty() ? "" : "\n  blame:  ", verdict.evidence,
+          untested);
     default: return absl::StrCat("cannot judge: ", verdict.detail);
   }
 }

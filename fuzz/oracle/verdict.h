@@ -7,7 +7,11 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "base/ending.h"
+#include "fuzz/case/outlier.h"
+#include "fuzz/oracle/premise.h"
 #include "ir/ops/opcode.h"
+#include "reference_interp/core/false_trip_count.h"
 
 namespace hlofuzz {
 
@@ -32,22 +36,13 @@ inline constexpr absl::string_view kInternal = "internal";
 inline constexpr absl::string_view kOnlyIfOverflowWraps =
     "; this is wrong only if signed overflow wraps";
 
-// One wrong element, or one part of it if it is complex.
-struct Outlier {
-  int64_t output = 0;
-  int64_t offset = 0;
-  bool imaginary = false;
-  // What it may be, as numbers in text. Both are empty if it must be NaN.
-  std::string low;
-  std::string high;
-  bool may_be_nan = false;
-};
-
 // What came of one case.
 struct Verdict {
   enum class Outcome : uint8_t { kAgrees, kFinding, kUnjudged };
 
   struct PassRun {
+    bool operator==(const PassRun&) const = default;
+
     std::string name;
     bool changed = false;
   };
@@ -82,12 +77,27 @@ struct Verdict {
   std::vector<std::string> rules = {};
   // If the target was asked, those of its own passes that change the case.
   std::optional<std::vector<std::string>> target_passes = std::nullopt;
+
+  // As in Coverage: how the target ran the case, and what of it went untested.
+  int64_t devices = 1;
+  std::vector<std::string> dropped = {};
+
+  // What `detail` says of a finding, as data. Each is set where it applies.
+  Premise premise = Premise::kNone;
+  std::optional<Ending> ending = std::nullopt;
+  std::string checker = {};
+  std::optional<FalseTripCount> false_trip_count = std::nullopt;
+  // Whether the finding is about the target, and not about hlofuzz's passes.
+  bool is_of_the_target = false;
+
+  // Of an unjudged case: whether hlofuzz cannot drive the target at all.
+  bool cannot_drive = false;
 };
 
 // "agrees", "finding" or "unjudged".
 absl::string_view NameOf(Verdict::Outcome outcome);
 
-// One line for a person.
+// For a person. The first line says what came of the case.
 std::string Describe(const Verdict& verdict);
 
 }  // namespace hlofuzz

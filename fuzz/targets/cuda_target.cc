@@ -6,6 +6,8 @@
 
 #include "base/status.h"
 #include "base/subprocess.h"
+#include "fuzz/targets/interp_target.h"
+#include "fuzz/targets/stage_search.h"
 #include "gpu_exec/driver/cuda_backend.h"
 #include "gpu_exec/host/host_backend.h"
 #include "gpu_exec/runtime/executor.h"
@@ -14,7 +16,6 @@
 #include "reference_interp/core/cost.h"
 #include "reference_interp/core/runnable.h"
 #include "reference_interp/exact/exact_domain.h"
-#include "reference_interp/interpreter.h"
 
 namespace hlofuzz {
 namespace {
@@ -42,6 +43,11 @@ class KernelTarget final : public Target {
   absl::string_view name() const override { return options_.name; }
   std::string version() const override {
     return executor_.has_value() ? executor_->description() : "";
+  }
+  TargetTraits traits() const override {
+    return {.aim = Aim::kOwnPasses,
+            .runs_in_process = true,
+            .compiles_ahead = true};
   }
   bool is_own_backend() const override { return true; }
   bool is_spent() const override { return is_spent_; }
@@ -112,27 +118,24 @@ class KernelTarget final : public Target {
   // The module is valid HLO between the stages, so the interpreter can judge
   // each.
   Explanation Explain(const Inquiry& inquiry) override {
-    Explanation latest;
-    std::optional<Explanation> first_wrong;
-    const auto observe = [&](absl::string_view stage, const Module& so_far) {
-      latest.after = PrintModule(so_far);
-      const absl::StatusOr<Evaluation> run =
-          Evaluate(so_far, inquiry.inputs, inquiry.budget);
-      if (!first_wrong.has_value() && !latest.stage.empty() &&
-          inquiry.is_right(run.ok() ? absl::StatusOr<Literal>(run->result)
-                                    : run.status()) == false) {
-        first_wrong = latest;
-        first_wrong->evidence = "the module is wrong after it";
-      }
-      latest = {.stage = std::string(stage), .before = latest.after};
+    StageSearch search(inquiry, PrintModule(inquiry.module));
+    std::string running;
+    // It is told of each stage as that starts.
+    const auto observe = [&](absl::string_view next, const Module& so_far) {
+      search.Show(
+          std::exchange(running, std::string(next)), PrintModule(so_far), [&] {
+            return InterpTarget().Run(so_far, inquiry.inputs, inquiry.budget);
+          });
     };
     const auto lowering =
         Lower(inquiry.module, gpu::CudaLoweringOptions(), stages_, observe);
     if (lowering.ok()) observe("codegen", *lowering->module);
-    latest.evidence = lowering.ok()
-                          ? "the lowered module is right, and its checkers hold"
-                          : "a checker fails after it";
-    return first_wrong.value_or(latest);
+    return search.culprit().value_or(Explanation{
+        .stage = running,
+        .evidence = lowering.ok()
+                        ? "the lowered module is right, and its checkers hold"
+                        : "a checker fails after it",
+        .before = search.last_text()});
   }
 
  private:

@@ -8,6 +8,7 @@
 #include "base/subprocess.h"
 #include "base/temporaries.h"
 #include "fuzz/targets/rewritten.h"
+#include "fuzz/targets/time_limit.h"
 #include "ir/text/parser.h"
 #include "ir/text/printer.h"
 
@@ -26,7 +27,8 @@ class RewriterTarget final : public Target {
     HLO_REQUIRE(!options_.rewriter.empty(),
                 "--target=rewriter needs --rewriter CMD");
     const absl::StatusOr<std::string> text = Rewrite(
-        "HloModule probe\n\nENTRY main {\n  ROOT x = f32[] parameter(0)\n}\n");
+        "HloModule probe\n\nENTRY main {\n  ROOT x = f32[] parameter(0)\n}\n",
+        options_.timeout);
     const absl::Status status =
         text.ok() ? ParseModule(*text, "its output").status() : text.status();
     HLO_REQUIRE(status.ok(),
@@ -39,7 +41,9 @@ class RewriterTarget final : public Target {
                               absl::Span<const Literal> inputs,
                               const Budget& budget) override {
     last_output_.clear();
-    HLO_ASSIGN_OR_RETURN(last_output_, Rewrite(PrintModule(module)));
+    HLO_ASSIGN_OR_RETURN(
+        last_output_,
+        Rewrite(PrintModule(module), TimeLimitFor(module, options_.timeout)));
     return InterpretRewritten(last_output_, inputs, budget);
   }
 
@@ -50,14 +54,15 @@ class RewriterTarget final : public Target {
   }
 
  private:
-  absl::StatusOr<std::string> Rewrite(absl::string_view text) {
+  absl::StatusOr<std::string> Rewrite(absl::string_view text,
+                                      std::chrono::milliseconds limit) {
     const std::filesystem::path file = scratch_.path() / "module.hlo";
     absl::Status written = scratch_.Make();
     if (written.ok()) written = WriteFile(file, text);
     if (!written.ok()) return ResourceExhausted(written.message());
     return RunToEnd(
         {"/bin/sh", "-c", options_.rewriter + " \"$1\"", "sh", file},
-        scratch_.path() / "log", options_.timeout, file);
+        scratch_.path() / "log", limit, file);
   }
 
   TargetOptions options_;

@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/facts.h"
 #include "base/status.h"
 #include "ir/check/verifier.h"
 #include "ir/text/parser.h"
 #include "reference_interp/interpreter.h"
 
 namespace hlofuzz {
+namespace {
+
+constexpr absl::string_view kClaimedTrips = "hlofuzz/claimed-trips";
+constexpr absl::string_view kTakenTrips = "hlofuzz/taken-trips";
+
+}  // namespace
 
 absl::StatusOr<Literal> InterpretRewritten(absl::string_view text,
                                            absl::Span<const Literal> inputs,
@@ -32,9 +39,22 @@ absl::StatusOr<Literal> InterpretRewritten(absl::string_view text,
                std::vector<Literal>(arguments.elements().begin(),
                                     arguments.elements().end()),
                budget));
-  if (!evaluation.false_claim.empty())
-    return absl::DataLossError(evaluation.false_claim);
+  if (!evaluation.false_claim.empty()) return FalseClaimIn(evaluation);
   return evaluation.result;
+}
+
+absl::Status FalseClaimIn(const Evaluation& evaluation) {
+  absl::Status error = absl::DataLossError(evaluation.false_claim);
+  if (!evaluation.false_trip_count.has_value()) return error;
+  const auto [claimed, taken] = *evaluation.false_trip_count;
+  return WithFact(WithFact(error, kClaimedTrips, claimed), kTakenTrips, taken);
+}
+
+std::optional<FalseTripCount> FalseTripCountOf(const absl::Status& error) {
+  const std::optional<int64_t> claimed = NumberFact(error, kClaimedTrips);
+  const std::optional<int64_t> taken = NumberFact(error, kTakenTrips);
+  if (!claimed.has_value() || !taken.has_value()) return std::nullopt;
+  return FalseTripCount{*claimed, *taken};
 }
 
 }  // namespace hlofuzz

@@ -2,9 +2,11 @@
 
 #include <vector>
 
+#include "base/facts.h"
 #include "base/nearest_name.h"
 #include "base/status.h"
 #include "fuzz/targets/cuda_target.h"
+#include "fuzz/targets/dropped.h"
 #include "fuzz/targets/interp_target.h"
 #include "fuzz/targets/rewriter_target.h"
 #include "fuzz/targets/xla/xla_target.h"
@@ -33,7 +35,32 @@ constexpr TargetEntry kTargets[] = {
      "give --rewriter a command from HLO to HLO, such as XLA's hlo-opt"},
 };
 
+// A full compile costs about five times as much, so it gets some 40% of the
+// time.
+constexpr HuntedTarget kHuntedTargets[] = {{"xla-passes", 1}, {"xla", 8}};
+
+constexpr absl::string_view kCannotDriveFact = "hlofuzz/cannot-drive";
+
 }  // namespace
+
+absl::Status CannotDrive(absl::string_view message) {
+  return WithFact(InvalidArgument(message), kCannotDriveFact, "");
+}
+
+bool IsCannotDrive(const absl::Status& status) {
+  return TextFact(status, kCannotDriveFact).has_value();
+}
+
+TargetTraits Target::traits() const {
+  return {.aim = is_reference() || is_own_backend() ? Aim::kOwnPasses
+                                                    : Aim::kOtherPasses,
+          .runs_in_process = is_own_backend(),
+          .compiles_ahead = is_own_backend()};
+}
+
+Coverage Target::CoverageOf(const Module& module) const {
+  return {.dropped = DroppedOnOneDevice(module)};
+}
 
 std::filesystem::path DefaultScratch() {
   std::error_code error;
@@ -43,6 +70,8 @@ std::filesystem::path DefaultScratch() {
 }
 
 absl::Span<const TargetEntry> AllTargets() { return kTargets; }
+
+absl::Span<const HuntedTarget> HuntedTargets() { return kHuntedTargets; }
 
 std::vector<std::string> TargetNames() {
   std::vector<std::string> names;

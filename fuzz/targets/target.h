@@ -6,14 +6,19 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "fuzz/case/outlier.h"
+#include "fuzz/generator/profile.h"
 #include "ir/graph/module.h"
 #include "ir/literal/literal.h"
 #include "reference_interp/core/budget.h"
+#include "reference_interp/core/false_trip_count.h"
 
 namespace hlofuzz {
 
@@ -73,6 +78,47 @@ struct Explanation {
   std::string guess = {};
 };
 
+// What the rest of hlofuzz must know of a target, so that it need name none.
+struct TargetTraits {
+  // What generated cases are to suit. With Aim::kOwnPasses, hlofuzz's passes
+  // also run by default.
+  Aim aim = Aim::kOtherPasses;
+  // Whether Run has the code under test in the calling process. Any other
+  // target has it in a process that it watches itself.
+  bool runs_in_process = false;
+  // Whether it gains from Foresee.
+  bool compiles_ahead = false;
+  // Whether it heeds a case's options (fuzz/case/xla_options.h).
+  bool takes_xla_options = false;
+};
+
+// How much of a module a target puts to the test.
+struct Coverage {
+  int64_t devices = 1;
+  // What it left out or changed, such as "layouts". docs/targets.md has a list.
+  std::vector<std::string> dropped = {};
+};
+
+// The result of a run on several devices, as one of them has it.
+struct DeviceResult {
+  int64_t device = 0;
+  Literal result;
+};
+
+// A case that went wrong on a target, and what shows that it did. A crash, a
+// hang or an error needs neither of the last two.
+struct Reproduction {
+  const Module& module;
+  absl::Span<const Literal> inputs;
+  std::optional<Outlier> outlier;
+  std::optional<FalseTripCount> false_trip_count;
+};
+
+// An error for Target::Run, when the fault is hlofuzz's own: it cannot drive
+// the code under test. That is no finding, and it ends the command.
+absl::Status CannotDrive(absl::string_view message);
+bool IsCannotDrive(const absl::Status& status);
+
 // Something that runs modules, and whose results are judged against those of
 // the reference interpreter. Each worker process makes its own.
 class Target {
@@ -88,8 +134,10 @@ class Target {
   // under test. Any other target gets the latitude that XLA has.
   virtual bool is_reference() const { return false; }
 
-  // Whether it is hlofuzz's own compiler. Then hlofuzz's passes run by default,
-  // and Run has the code under test in this process.
+  virtual TargetTraits traits() const;
+
+  // Whether it is hlofuzz's own compiler. A target that says so, and does not
+  // override traits(), gets the traits of cuda-host. Nothing else reads this.
   virtual bool is_own_backend() const { return false; }
 
   // Says what is missing, if the target cannot work here. After this, the
@@ -106,6 +154,14 @@ class Target {
   virtual absl::StatusOr<Literal> Run(const Module& module,
                                       absl::Span<const Literal> inputs,
                                       const Budget& budget) = 0;
+
+  // Of the last Run: the result of each device that disagrees with the first.
+  // These must be right too.
+  virtual std::vector<DeviceResult> OtherResults() const { return {}; }
+
+  // Of the last Run, which was given `module`. By default, it ran on one device
+  // and gave up no buffer.
+  virtual Coverage CoverageOf(const Module& module) const;
 
   // These may start on what later runs need: all of `modules` in the
   // background, or one until it is done. The time that takes is no hang.
@@ -124,6 +180,17 @@ class Target {
   virtual Explanation Explain(const Inquiry& /*inquiry*/) {
     return {.stage = std::string(name())};
   }
+
+  // A Python script that shows the bug without hlofuzz, if there can be one.
+  virtual std::optional<std::string> ReproScript(
+      const Reproduction& /*bug*/) const {
+    return std::nullopt;
+  }
+
+  // For a bug report: each setting that may matter, by name.
+  virtual std::vector<std::pair<std::string, std::string>> Settings() const {
+    return {};
+  }
 };
 
 struct TargetEntry {
@@ -135,6 +202,16 @@ struct TargetEntry {
 
 absl::Span<const TargetEntry> AllTargets();
 std::vector<std::string> TargetNames();
+
+// A target on which a hunt spends rounds.
+struct HuntedTarget {
+  const char* name;
+  // A round has this many times fewer cases than one on the first target.
+  int64_t cost;
+};
+
+// From the quickest to the most thorough, which names the hunt.
+absl::Span<const HuntedTarget> HuntedTargets();
 
 // This starts nothing yet.
 absl::StatusOr<std::unique_ptr<Target>> MakeTarget(

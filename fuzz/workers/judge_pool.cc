@@ -2,18 +2,25 @@
 
 #include <utility>
 
-#include "absl/strings/str_split.h"
+#include "base/ending.h"
 #include "base/status.h"
 #include "base/subprocess.h"
 #include "fuzz/case/files.h"
+#include "nlohmann/json.hpp"
 
 namespace hlofuzz {
 namespace {
 
 namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+// What a shell exits with for a command that it cannot run, or cannot find.
+constexpr int kNotExecutable = 126;
+constexpr int kNotFound = 127;
 
 Verdict JudgeHere(const Task& task, Target& target, const Setup& setup,
                   const Worker::Link& link) {
+  link.Begin(*task.test_case.module);
   return Judge(task.test_case, task.pipeline, target,
                {setup.budget, setup.tolerance, task.suspect, task.exhibits,
                 std::bind_front(&Worker::Link::Enter, &link), setup.strict});
@@ -29,10 +36,10 @@ absl::StatusOr<Verdict> InFreshWorker(
         link.Send(work(*MakeTarget(setup.target).value(), link));
       }));
   while (worker->verdicts().empty()) Worker::Poll({worker.get()});
+  HLO_RETURN_IF_ERROR(CheckCanDrive(worker->verdicts().front()));
   return std::move(worker->verdicts().front());
 }
 
-// The first line of a verdict's detail is the command's status.
 Verdict AskCommand(const Setup& setup, const fs::path& file) {
   const absl::Status status =
       RunToEnd({"/bin/sh", "-c",
@@ -40,22 +47,28 @@ Verdict AskCommand(const Setup& setup, const fs::path& file) {
                 "sh", file},
                fs::path(file).replace_extension(".log"), setup.target.timeout)
           .status();
-  const std::string detail =
-      status.ok() ? "exit status 0" : std::string(status.message());
-  // A shell gives these two for a command that it cannot run.
-  if (absl::IsDeadlineExceeded(status) || Declines(status) ||
-      detail.starts_with("exit status 126") ||
-      detail.starts_with("exit status 127")) {
-    return {.outcome = Verdict::Outcome::kUnjudged, .detail = detail};
+  const std::optional<Ending> ending =
+      status.ok() ? Ending() : Ending::Of(status);
+  Verdict verdict = {.detail = status.ok() ? ending->ToString()
+                                           : std::string(status.message()),
+                     .ending = ending};
+  if (!ending.has_value() || Declines(status) ||
+      ending->exit_status == kNotExecutable ||
+      ending->exit_status == kNotFound) {
+    verdict.outcome = Verdict::Outcome::kUnjudged;
+  } else if (status.ok() == setup.command->succeeds_on_bug) {
+    verdict.outcome = Verdict::Outcome::kFinding;
+    verdict.kind = std::string(kind::kCommand);
+    verdict.blame = "the command";
   }
-  if (status.ok() != setup.command->succeeds_on_bug) return {.detail = detail};
-  return {.outcome = Verdict::Outcome::kFinding,
-          .kind = std::string(kind::kCommand),
-          .blame = "the command",
-          .detail = detail};
+  return verdict;
 }
 
 }  // namespace
+
+absl::Status CheckCanDrive(const Verdict& verdict) {
+  return verdict.cannot_drive ? CannotDrive(verdict.detail) : absl::OkStatus();
+}
 
 absl::StatusOr<Verdict> JudgeIsolated(const Task& task, const Setup& setup) {
   return InFreshWorker(setup, [&](Target& target, const Worker::Link& link) {
@@ -78,7 +91,6 @@ fs::path JudgePool::FileOf(size_t slot) const {
   return scratch_.path() / absl::StrCat("candidate", slot, ".hlo");
 }
 
-// A request is the passes, and then a tab and the suspect if there is one.
 absl::Status JudgePool::Hand(const Task& task, size_t slot) {
   HLO_RETURN_IF_ERROR(scratch_.Make());
   HLO_RETURN_IF_ERROR(WriteCase(FileOf(slot), task.test_case));
@@ -89,8 +101,9 @@ absl::Status JudgePool::Hand(const Task& task, size_t slot) {
           Serve(slot, link);
         }));
   }
-  worker->Send(PipelineToString(task.pipeline) +
-               (task.suspect.has_value() ? "\t" + *task.suspect : ""));
+  Json request = {{"passes", PipelineToString(task.pipeline)}};
+  if (task.suspect.has_value()) request["suspect"] = *task.suspect;
+  worker->Send(request.dump(-1, ' ', true, Json::error_handler_t::replace));
   ++calls_;
   return absl::OkStatus();
 }
@@ -102,13 +115,12 @@ void JudgePool::Serve(size_t slot, const Worker::Link& link) const {
       link.Send(AskCommand(setup_, FileOf(slot)));
       continue;
     }
-    const std::vector<std::string> fields = absl::StrSplit(*request, '\t');
+    const Json fields = Json::parse(*request);
     const Case test_case = ReadCase(FileOf(slot)).value();
-    const Pipeline pipeline = ParsePipeline(fields[0]).value();
-    const Verdict verdict =
-        JudgeHere({test_case, pipeline,
-                   fields.size() > 1 ? std::optional(fields[1]) : std::nullopt},
-                  *target, setup_, link);
+    const Pipeline pipeline = ParsePipeline(fields.value("passes", "")).value();
+    Task task = {test_case, pipeline};
+    if (fields.contains("suspect")) task.suspect = fields.value("suspect", "");
+    const Verdict verdict = JudgeHere(task, *target, setup_, link);
     if (target->is_spent()) link.SendLast(verdict);
     link.Send(verdict);
   }
@@ -135,6 +147,8 @@ absl::StatusOr<std::vector<Verdict>> JudgePool::Judge(
   std::vector<Verdict> verdicts;
   for (size_t slot = 0; slot < tasks.size(); ++slot)
     verdicts.push_back(std::exchange(workers_[slot]->verdicts(), {}).front());
+  for (const Verdict& verdict : verdicts)
+    HLO_RETURN_IF_ERROR(CheckCanDrive(verdict));
   return verdicts;
 }
 

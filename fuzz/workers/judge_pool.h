@@ -26,6 +26,10 @@ struct Task {
   std::filesystem::path exhibits = {};
 };
 
+// The error that ends a command, if the verdict says that hlofuzz cannot drive
+// the target. All that judges below gives it.
+absl::Status CheckCanDrive(const Verdict& verdict);
+
 // Judges a case in a fresh worker.
 absl::StatusOr<Verdict> JudgeIsolated(const Task& task, const Setup& setup);
 

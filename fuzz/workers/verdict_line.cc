@@ -1,106 +1,88 @@
 #include "fuzz/workers/verdict_line.h"
 
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
-#include "base/status.h"
 #include "nlohmann/json.hpp"
 
 namespace hlofuzz {
 namespace {
 
-// One process reads the verdicts of all workers, and JSON is slow to read. So
-// only the texts that few verdicts have are JSON. The rest is plain words, with
-// a marked one for each pass and rule.
-constexpr absl::string_view kSeparator = "\x1f";
-constexpr absl::string_view kChanged = "+";
-constexpr absl::string_view kUnchanged = "-";
-constexpr absl::string_view kRule = "*";
-enum Word : uint8_t { kTexts, kElements, kDecided, kHasResult, kOps, kMarked };
+using Json = nlohmann::json;
 
-// An opcode is one byte, which this keeps from being a separator.
-constexpr int kHighBit = 0x80;
-static_assert(static_cast<int>(Opcode::kCount) <= kHighBit);
-
-nlohmann::json TextsOf(const Verdict& verdict) {
-  nlohmann::json outlier;
-  if (verdict.outlier.has_value()) {
-    const auto& [output, offset, imaginary, low, high, may_be_nan] =
-        *verdict.outlier;
-    outlier = {output, offset, imaginary, low, high, may_be_nan};
-  }
-  return {verdict.outcome,
-          verdict.kind,
-          verdict.blame,
-          verdict.detail,
-          verdict.evidence,
-          verdict.stage,
-          verdict.version,
-          outlier,
-          verdict.target_passes.has_value()
-              ? nlohmann::json(*verdict.target_passes)
-              : nullptr};
+template <typename SomeVerdict, typename Visitor>
+void ForEachField(SomeVerdict& verdict, const Visitor& visit) {
+  static const auto& kUsual = *new Verdict;
+#define HLO_FIELD(name) visit(#name, verdict.name, kUsual.name)
+  HLO_FIELD(outcome);
+  HLO_FIELD(kind);
+  HLO_FIELD(blame);
+  HLO_FIELD(detail);
+  HLO_FIELD(evidence);
+  HLO_FIELD(stage);
+  HLO_FIELD(version);
+  HLO_FIELD(outlier);
+  HLO_FIELD(elements);
+  HLO_FIELD(decided);
+  HLO_FIELD(passes);
+  HLO_FIELD(ops);
+  HLO_FIELD(has_result);
+  HLO_FIELD(rules);
+  HLO_FIELD(target_passes);
+  HLO_FIELD(devices);
+  HLO_FIELD(dropped);
+  HLO_FIELD(premise);
+  HLO_FIELD(ending);
+  HLO_FIELD(checker);
+  HLO_FIELD(false_trip_count);
+  HLO_FIELD(is_of_the_target);
+  HLO_FIELD(cannot_drive);
+#undef HLO_FIELD
 }
 
-Verdict FromTexts(const nlohmann::json& texts) {
-  Verdict verdict = {.outcome = texts.at(0),
-                     .kind = texts.at(1),
-                     .blame = texts.at(2),
-                     .detail = texts.at(3),
-                     .evidence = texts.at(4),
-                     .stage = texts.at(5),
-                     .version = texts.at(6)};
-  if (const nlohmann::json& at = texts.at(7); !at.is_null())
-    verdict.outlier = {at.at(0), at.at(1), at.at(2),
-                       at.at(3), at.at(4), at.at(5)};
-  if (!texts.at(8).is_null())
-    texts.at(8).get_to(verdict.target_passes.emplace());
-  return verdict;
+// An optional field that is there stands for its value.
+template <typename T>
+const T& Present(const T& field) {
+  return field;
+}
+template <typename T>
+const T& Present(const std::optional<T>& field) {
+  return field.value();
+}
+template <typename T>
+T& MadePresent(T& field) {
+  return field;
+}
+template <typename T>
+T& MadePresent(std::optional<T>& field) {
+  return field.emplace();
 }
 
 }  // namespace
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outlier, output, offset, imaginary, low,
+                                   high, may_be_nan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ending, signal, exit_status, output)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FalseTripCount, claimed, taken)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict::PassRun, name, changed)
+
 std::string VerdictToLine(const Verdict& verdict) {
-  static const auto& kNoTexts = *new nlohmann::json(TextsOf({}));
-  std::string line;
+  Json json = Json::object();
+  // One process reads the verdicts of all workers, so fields that have their
+  // usual value are left out.
+  ForEachField(verdict,
+               [&](const char* name, const auto& field, const auto& usual) {
+                 if (field != usual) json[name] = Present(field);
+               });
   // The output of a crash need not be UTF-8.
-  if (const nlohmann::json texts = TextsOf(verdict); texts != kNoTexts)
-    line = texts.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  absl::StrAppend(&line, kSeparator, verdict.elements, kSeparator,
-                  verdict.decided, kSeparator, verdict.has_result ? "1" : "0",
-                  kSeparator);
-  for (const Opcode opcode : verdict.ops)
-    line += static_cast<char>(static_cast<int>(opcode) | kHighBit);
-  for (const auto& [name, changed] : verdict.passes)
-    absl::StrAppend(&line, kSeparator, changed ? kChanged : kUnchanged, name);
-  for (const std::string& rule : verdict.rules)
-    absl::StrAppend(&line, kSeparator, kRule, rule);
-  return line;
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 Verdict VerdictFromLine(absl::string_view text) {
-  const std::vector<absl::string_view> words =
-      absl::StrSplit(text, kSeparator[0]);
-  HLO_CHECK(words.size() >= kMarked);
-  Verdict verdict = words[kTexts].empty()
-                        ? Verdict()
-                        : FromTexts(nlohmann::json::parse(words[kTexts]));
-  HLO_CHECK(absl::SimpleAtoi(words[kElements], &verdict.elements) &&
-            absl::SimpleAtoi(words[kDecided], &verdict.decided));
-  verdict.has_result = words[kHasResult] == "1";
-  verdict.ops.reserve(words[kOps].size());
-  for (const char opcode : words[kOps])
-    verdict.ops.push_back(static_cast<Opcode>(opcode & (kHighBit - 1)));
-  verdict.passes.reserve(words.size() - kMarked);
-  for (size_t i = kMarked; i < words.size(); ++i) {
-    const absl::string_view mark = words[i].substr(0, 1);
-    std::string name(words[i].substr(1));
-    if (mark == kRule) {
-      verdict.rules.push_back(std::move(name));
-    } else {
-      verdict.passes.push_back({std::move(name), mark == kChanged});
-    }
-  }
+  const Json json = Json::parse(text);
+  Verdict verdict;
+  ForEachField(verdict,
+               [&](const char* name, auto& field, const auto& /*usual*/) {
+                 if (const auto found = json.find(name); found != json.end())
+                   found->get_to(MadePresent(field));
+               });
   return verdict;
 }
 

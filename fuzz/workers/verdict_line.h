@@ -8,7 +8,7 @@
 
 namespace hlofuzz {
 
-// One line, from a worker to its parent.
+// One line of JSON, from a worker to its parent.
 std::string VerdictToLine(const Verdict& verdict);
 Verdict VerdictFromLine(absl::string_view text);
 

@@ -15,28 +15,27 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <new>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
+#include "base/ending.h"
 #include "base/status.h"
 #include "base/temporaries.h"
+#include "fuzz/targets/time_limit.h"
 #include "fuzz/workers/janitor.h"
 #include "fuzz/workers/verdict_line.h"
 
 namespace hlofuzz {
 namespace {
 
-using namespace std::chrono_literals;  // NOLINT(google-build-using-namespace)
-
 // Verdicts share the socket with all that the code under test prints.
 constexpr absl::string_view kVerdictMark = "\x1everdict ";
 constexpr size_t kMaxOutputBytes = 4000;
 constexpr int kHarnessTimeFactor = 30;
-constexpr auto kPollTime = 100ms;
 
-void SetUpChild(pid_t parent, int socket,
-                [[maybe_unused]] const WorkerLimits& limits) {
+void SetUpChild(pid_t parent, int socket) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(0);
   // Ctrl-C is for the parent to act on, and is no crash.
@@ -46,12 +45,21 @@ void SetUpChild(pid_t parent, int socket,
   dup2(socket, STDERR_FILENO);
   const rlimit no_core = {0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
-#if !__has_feature(address_sanitizer)
+}
+
+// Says whether that is the limit in force, rather than a lower one of the
+// user's.
+bool LimitMemoryTo(rlim_t bytes) {
   rlimit memory = {};
   getrlimit(RLIMIT_AS, &memory);
-  memory.rlim_cur = std::min<rlim_t>(limits.bytes, memory.rlim_cur);
+  rlimit data = {};
+  getrlimit(RLIMIT_DATA, &data);
+  const bool is_lowest = bytes <= std::min(memory.rlim_cur, data.rlim_cur);
+#if !__has_feature(address_sanitizer)
+  memory.rlim_cur = std::min(bytes, memory.rlim_cur);
   setrlimit(RLIMIT_AS, &memory);
 #endif
+  return is_lowest;
 }
 
 }  // namespace
@@ -60,6 +68,9 @@ struct Worker::Heartbeat {
   std::atomic<uint64_t> beat = 0;
   std::atomic<Party> party = Party::kHarness;
   std::atomic<bool> finished = false;
+  std::atomic<bool> is_out_of_memory = false;
+  // See TimeFactorOf.
+  std::atomic<double> time_factor = 1;
   // Read only once the worker is dead.
   std::array<char, 256> stage = {};
 };
@@ -71,6 +82,10 @@ void Worker::Link::Enter(Party party, absl::string_view stage) const {
       0;
   heartbeat.party = party;
   ++heartbeat.beat;
+}
+
+void Worker::Link::Begin(const Module& module) const {
+  worker_.heartbeat_->time_factor = TimeFactorOf(module);
 }
 
 void Worker::Link::Send(const Verdict& verdict) const {
@@ -125,7 +140,8 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(
   worker->pid_ = fork();
   if (worker->pid_ == 0) {
     close(std::exchange(worker->socket_, ends[1]));
-    SetUpChild(parent, ends[1], limits);
+    SetUpChild(parent, ends[1]);
+    worker->WatchMemory(!LimitMemoryTo(limits.bytes));
     const Link link(*worker);
     link.Enter(Party::kHarness, "worker");
     work(link);
@@ -134,7 +150,24 @@ absl::StatusOr<std::unique_ptr<Worker>> Worker::Start(
   }
   close(ends[1]);
   if (worker->pid_ < 0) return failure();
+  worker->clock_ = WorkClock(worker->pid_);
   return worker;
+}
+
+void Worker::WatchMemory(bool is_limited_from_outside) const {
+  // The handler takes no arguments, and a process is at most one worker.
+  static Heartbeat* heartbeat = nullptr;
+  static bool has_gigabytes = false;
+  heartbeat = heartbeat_;
+  has_gigabytes = !is_limited_from_outside;
+  std::set_new_handler([] {
+    // Code that needs all of that for a small case has run away.
+    if (has_gigabytes && heartbeat->party == Party::kUnderTest &&
+        heartbeat->time_factor == 1)
+      throw std::bad_alloc();
+    heartbeat->is_out_of_memory = true;
+    _exit(1);
+  });
 }
 
 Worker::~Worker() {
@@ -149,7 +182,7 @@ void Worker::Poll(absl::Span<Worker* const> workers) {
     sockets.push_back(
         {.fd = worker->ended() ? -1 : worker->socket_, .events = POLLIN});
   }
-  poll(sockets.data(), sockets.size(), kPollTime.count());
+  poll(sockets.data(), sockets.size(), WorkClock::kPeriod.count());
   for (size_t i = 0; i < workers.size(); ++i) {
     if (sockets[i].revents != 0) workers[i]->Read();
     if (!workers[i]->ended()) workers[i]->CheckForHang();
@@ -178,31 +211,30 @@ void Worker::Read() {
 
   const int status = Reap();
   if (heartbeat_->finished) return;
-  BlameCurrentStage(kind::kCrash,
-                    WIFSIGNALED(status)
-                        ? absl::StrCat("signal ", WTERMSIG(status), " (",
-                                       strsignal(WTERMSIG(status)), ")")
-                        : absl::StrCat("exit status ", WEXITSTATUS(status)));
+  if (heartbeat_->is_out_of_memory) return GiveUp("out of memory");
+  const Ending ending = Ending::OfWaitStatus(status, TakeOutput());
+  BlameCurrentStage(kind::kCrash, ending.ToString());
+  verdicts_.back().ending = ending;
 }
 
 void Worker::CheckForHang() {
-  // Time in which this process was suspended or busy does not count.
-  const auto now = std::chrono::steady_clock::now();
-  stalled_for_ += std::min<std::chrono::steady_clock::duration>(
-      now - std::exchange(last_check_, now), 2 * kPollTime);
   const Party party = heartbeat_->party;
   const uint64_t beat = heartbeat_->beat;
-  if (std::exchange(last_beat_, beat) != beat) stalled_for_ = {};
-  const auto limit =
-      party == Party::kHarness
-          ? std::max(limits_.time, WorkerLimits().time) * kHarnessTimeFactor
-          : limits_.time;
-  if (stalled_for_ <= limit) return;
+  if (std::exchange(last_beat_, beat) != beat) clock_ = WorkClock(pid_);
+  const std::chrono::duration<double> limit =
+      heartbeat_->time_factor.load() *
+      (party == Party::kHarness
+           ? std::max(limits_.time, WorkerLimits().time) * kHarnessTimeFactor
+           : limits_.time);
+  const absl::Status status =
+      clock_.Check(std::chrono::duration_cast<WorkClock::Duration>(limit));
+  if (status.ok()) return;
   Reap();
-  BlameCurrentStage(
-      kind::kHang,
-      absl::StrCat("no answer in ",
-                   std::chrono::duration<double>(limit).count(), " s"));
+  if (Declines(status)) return GiveUp(status.message());
+  const std::string output = TakeOutput();
+  BlameCurrentStage(kind::kHang,
+                    absl::StrCat("no answer in ", limit.count(), " s",
+                                 output.empty() ? "" : "\n", output));
 }
 
 int Worker::Reap() {
@@ -214,17 +246,28 @@ int Worker::Reap() {
   return status;
 }
 
-void Worker::BlameCurrentStage(absl::string_view kind, absl::string_view what) {
+std::string Worker::TakeOutput() {
+  return std::string(absl::StripAsciiWhitespace(
+      std::exchange(output_, "") + unread_.substr(0, kMaxOutputBytes)));
+}
+
+void Worker::BlameCurrentStage(absl::string_view kind, std::string detail) {
   died_ = true;
-  output_ += unread_.substr(0, kMaxOutputBytes);
-  const absl::string_view output = absl::StripAsciiWhitespace(output_);
+  verdicts_.push_back({.outcome = Verdict::Outcome::kFinding,
+                       .kind = std::string(heartbeat_->party == Party::kHarness
+                                               ? kind::kInternal
+                                               : kind),
+                       .blame = heartbeat_->stage.data(),
+                       .detail = std::move(detail),
+                       .stage = heartbeat_->stage.data()});
+}
+
+void Worker::GiveUp(absl::string_view reason) {
+  died_ = true;
   verdicts_.push_back(
-      {.outcome = Verdict::Outcome::kFinding,
-       .kind = std::string(
-           heartbeat_->party == Party::kHarness ? kind::kInternal : kind),
+      {.outcome = Verdict::Outcome::kUnjudged,
        .blame = heartbeat_->stage.data(),
-       .detail = absl::StrCat(what, output.empty() ? "" : "\n", output),
-       .stage = heartbeat_->stage.data()});
+       .detail = absl::StrCat(reason, ", in ", heartbeat_->stage.data())});
 }
 
 }  // namespace hlofuzz

@@ -14,14 +14,15 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "base/work_clock.h"
 #include "fuzz/oracle/judge.h"
 #include "fuzz/oracle/verdict.h"
 
 namespace hlofuzz {
 
 struct WorkerLimits {
-  // For one stage of code under test. The harness's own stages run on budgets,
-  // and get much longer.
+  // For one stage of code under test on a small case, by a WorkClock. The
+  // harness's own stages run on budgets, and get much longer.
   std::chrono::milliseconds time = std::chrono::seconds(20);
   // Of address space.
   int64_t bytes = int64_t{12} << 30;
@@ -30,7 +31,8 @@ struct WorkerLimits {
 };
 
 // A child process that judges cases, so that the code under test may die. If it
-// crashes or hangs, its last verdict is a finding about the stage it was in.
+// crashes or hangs, its last verdict is a finding about the stage it was in. If
+// it runs out of memory, that case is not judged.
 class Worker {
  public:
   // The worker's own end of the connection.
@@ -38,6 +40,8 @@ class Worker {
    public:
     explicit Link(Worker& worker) : worker_(worker) {}
     void Enter(Party party, absl::string_view stage) const;
+    // Suits the limits to the size of the case that comes next.
+    void Begin(const Module& module) const;
     void Send(const Verdict& verdict) const;
     // Sends it, and ends the process without counting that as a crash.
     [[noreturn]] void SendLast(const Verdict& verdict) const;
@@ -76,11 +80,15 @@ class Worker {
 
   explicit Worker(WorkerLimits limits) : limits_(std::move(limits)) {}
 
+  void WatchMemory(bool is_limited_from_outside) const;
   void Read();
   void CheckForHang();
   // Kills the process if it still runs, and returns its wait status.
   int Reap();
-  void BlameCurrentStage(absl::string_view kind, absl::string_view what);
+  std::string TakeOutput();
+  // These give its last verdict.
+  void BlameCurrentStage(absl::string_view kind, std::string detail);
+  void GiveUp(absl::string_view reason);
 
   WorkerLimits limits_;
   Heartbeat* heartbeat_ = nullptr;
@@ -92,9 +100,8 @@ class Worker {
   std::string output_;
   std::deque<Verdict> verdicts_;
   uint64_t last_beat_ = 0;
-  std::chrono::steady_clock::duration stalled_for_ = {};
-  std::chrono::steady_clock::time_point last_check_ =
-      std::chrono::steady_clock::now();
+  // Of the stage that had that beat.
+  WorkClock clock_{-1};
 };
 
 }  // namespace hlofuzz

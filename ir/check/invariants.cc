@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
+#include "base/facts.h"
 #include "base/hash.h"
 #include "base/status.h"
 #include "ir/check/call_graph.h"
@@ -11,6 +12,8 @@
 
 namespace hlofuzz {
 namespace {
+
+constexpr absl::string_view kCheckerFact = "hlofuzz/checker";
 
 bool LivesIn(const Instruction* instruction, const Computation& computation) {
   return instruction != nullptr && !instruction->is_removed() &&
@@ -211,14 +214,23 @@ uint64_t HashInstruction(uint64_t hash, const Instruction& instruction) {
 
 }  // namespace
 
+absl::Status FromChecker(absl::string_view checker,
+                         const absl::Status& status) {
+  return WithFact(WithContext(status, checker), kCheckerFact, checker);
+}
+
+std::string CheckerOf(const absl::Status& status) {
+  return TextFact(status, kCheckerFact).value_or("");
+}
+
 absl::Status CheckInvariants(const Module& module) {
-  HLO_RETURN_IF_ERROR(WithContext(CheckNothingDangles(module), "dangling"));
-  HLO_RETURN_IF_ERROR(WithContext(CheckUses(module), "uses"));
+  HLO_RETURN_IF_ERROR(FromChecker("dangling", CheckNothingDangles(module)));
+  HLO_RETURN_IF_ERROR(FromChecker("uses", CheckUses(module)));
   const absl::StatusOr<CallGraph> graph = CallGraph::Build(module);
-  HLO_RETURN_IF_ERROR(WithContext(graph.status(), "call graph"));
+  HLO_RETURN_IF_ERROR(FromChecker("call graph", graph.status()));
   HLO_RETURN_IF_ERROR(
-      WithContext(CheckCallerMaps(module, *graph), "caller maps"));
-  return WithContext(Verify(module), "verifier");
+      FromChecker("caller maps", CheckCallerMaps(module, *graph)));
+  return FromChecker("verifier", Verify(module));
 }
 
 uint64_t Fingerprint(const Module& module) {

@@ -7,6 +7,8 @@ namespace hlofuzz {
 
 // A loop's known_trip_count that proved untrue.
 struct FalseTripCount {
+  bool operator==(const FalseTripCount&) const = default;
+
   int64_t claimed = 0;
   int64_t taken = 0;
 };

@@ -3,38 +3,41 @@
 #include <algorithm>
 #include <system_error>
 
-#include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "base/files.h"
 #include "base/status.h"
 #include "fuzz/case/npy.h"
-#include "fuzz/case/xla_options.h"
+#include "fuzz/targets/dropped.h"
+#include "fuzz/targets/time_limit.h"
 #include "fuzz/targets/xla/lowering.h"
-#include "ir/text/printer.h"
+#include "fuzz/targets/xla/program.h"
+#include "fuzz/targets/xla/python_files.h"
+#include "nlohmann/json.hpp"
 
 namespace hlofuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr char kWorkerSource[] =
-#include "worker.py.inc"
-    ;
+using Json = nlohmann::ordered_json;
 
 constexpr std::chrono::minutes kTimeToStart(2);
+// Idle devices cost little, and a restart costs a second.
+constexpr int64_t kFewestDevicesToRestartFor = 8;
+// Writing a dump for each pass, and printing it again, takes longer than the
+// passes do.
+constexpr int kSlowdownByExactDumps = 4;
 
 // A full disk is no fault of XLA's.
 absl::Status NotXlasFault(const absl::Status& status) {
   return status.ok() ? status : ResourceExhausted(status.message());
 }
 
-std::vector<fs::path> FilesIn(const fs::path& folder) {
-  std::error_code no_folder;
-  std::vector<fs::path> files(fs::directory_iterator(folder, no_folder), {});
-  std::ranges::sort(files);
-  return files;
+absl::Status WritePythonFiles(const fs::path& folder) {
+  for (const auto& [path, text] : AllPythonFiles()) {
+    const fs::path file = folder / std::string(path);
+    HLO_RETURN_IF_ERROR(MakeDirectories(file.parent_path()));
+    HLO_RETURN_IF_ERROR(WriteFile(file, text));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -42,12 +45,13 @@ std::vector<fs::path> FilesIn(const fs::path& folder) {
 absl::Status Jaxlib::Start() {
   if (python_ != nullptr) return absl::OkStatus();
   HLO_RETURN_IF_ERROR(scratch_.Make());
-  HLO_RETURN_IF_ERROR(WriteFile(scratch_.path() / "worker.py", kWorkerSource));
+  HLO_RETURN_IF_ERROR(WritePythonFiles(scratch_.path()));
   HLO_ASSIGN_OR_RETURN(
       python_,
-      Subprocess::Start({options_.python, scratch_.path() / "worker.py",
-                         options_.platform, options_.xla_flags},
-                        scratch_.path() / "log"));
+      Subprocess::Start(
+          {options_.python, scratch_.path() / "start_worker.py",
+           options_.platform, absl::StrCat(devices_), options_.xla_flags},
+          scratch_.path() / "log"));
   const absl::Status started = AwaitAnswer(kTimeToStart);
   if (started.ok()) return absl::OkStatus();
   python_ = nullptr;
@@ -57,31 +61,55 @@ absl::Status Jaxlib::Start() {
 
 absl::Status Jaxlib::Load(const Module& module,
                           absl::Span<const Literal> inputs) {
+  coverage_ = {};
+  other_results_.clear();
+  HLO_ASSIGN_OR_RETURN(XlaProgram program, XlaProgram::Of(module, options_));
+  coverage_ = program.coverage;
+  program_ = std::make_shared<XlaProgram>(std::move(program));
+  time_limit_ = TimeLimitFor(module, options_.timeout);
+  if (coverage_.devices > devices_) {
+    devices_ = std::max(coverage_.devices, kFewestDevicesToRestartFor);
+    python_ = nullptr;
+  }
   HLO_RETURN_IF_ERROR(NotXlasFault(Start()));
-  HLO_ASSIGN_OR_RETURN(const auto lowered,
-                       LowerForJaxlib(module, options_.platform != "cpu"));
-  text_ = PrintModule(*lowered);
-  results_ = module.entry()->root()->shape().Leaves();
-  case_flags_ = AsXlaFlags(XlaOptionsOf(module));
   input_types_.clear();
-  int count = 0;
   for (const Value& array :
        Value::Tuple({inputs.begin(), inputs.end()}).Leaves()) {
-    absl::StrAppend(&input_types_, NameOf(array.type()), " ");
-    HLO_RETURN_IF_ERROR(NotXlasFault(
-        WriteFile(scratch_.path() / absl::StrCat("in", count++, ".npy"),
-                  ToNpy(Literal(array)))));
+    HLO_RETURN_IF_ERROR(NotXlasFault(WriteFile(
+        scratch_.path() / absl::StrCat("in", input_types_.size(), ".npy"),
+        ToNpy(Literal(array)))));
+    input_types_.push_back(NumpyName(array.type()));
   }
-  return NotXlasFault(WriteFile(scratch_.path() / "module.hlo", text_));
+  return NotXlasFault(WriteFile(scratch_.path() / "module.hlo", program_->hlo));
+}
+
+const std::string& Jaxlib::loaded_text() const {
+  static const auto& kNothing = *new std::string;
+  return program_ == nullptr ? kNothing : program_->hlo;
+}
+
+bool Jaxlib::needs_running() const {
+  return program_ != nullptr && program_->needs_running;
 }
 
 absl::StatusOr<Literal> Jaxlib::Execute(const Request& request) {
+  other_results_.clear();
   HLO_RETURN_IF_ERROR(Ask("execute", request));
+  for (const int64_t device : answering_devices_) {
+    if (device == 0) continue;
+    HLO_ASSIGN_OR_RETURN(Literal result, ReadResultOf(device));
+    other_results_.push_back({device, std::move(result)});
+  }
+  return ReadResultOf(0);
+}
+
+absl::StatusOr<Literal> Jaxlib::ReadResultOf(int64_t device) const {
   std::vector<Value> arrays;
-  for (const Shape& shape : results_) {
-    HLO_ASSIGN_OR_RETURN(const std::string bytes,
-                         ReadFile(scratch_.path() / "answer" /
-                                  absl::StrCat("out", arrays.size(), ".npy")));
+  for (const Shape& shape : program_->outputs) {
+    HLO_ASSIGN_OR_RETURN(
+        const std::string bytes,
+        ReadFile(scratch_.path() / "answer" /
+                 absl::StrCat("out", arrays.size(), ".", device, ".npy")));
     const absl::StatusOr<Literal> array = ParseNpy(bytes, shape);
     HLO_RETURN_IF_ERROR(
         WithContext(array.status(), absl::StrCat("output ", arrays.size())));
@@ -99,61 +127,67 @@ absl::Status Jaxlib::Ask(absl::string_view action, const Request& request) {
   HLO_RETURN_IF_ERROR(NotXlasFault(Start()));
   std::error_code ignored;
   fs::remove_all(scratch_.path() / "answer", ignored);
-  python_->Send(absl::StrCat(action, "\t", request.dumped_passes, "\t",
-                             request.disabled_pass, "\t", input_types_, "\t",
-                             case_flags_));
-  return AwaitAnswer(options_.timeout);
+  Json message = {{"action", std::string(action)},
+                  {"dumped_passes", request.dumped_passes},
+                  {"disabled_pass", request.disabled_pass},
+                  {"input_types", input_types_}};
+  if (program_ != nullptr) message["program"] = program_->Settings();
+  if (request.on_one_device) message["program"]["devices"] = 1;
+  python_->Send(message.dump(-1, ' ', true, Json::error_handler_t::replace));
+  return AwaitAnswer(time_limit_ * (request.dumped_passes == kChanges
+                                        ? kSlowdownByExactDumps
+                                        : 1));
 }
 
-absl::Status Jaxlib::AwaitAnswer(std::chrono::milliseconds timeout) {
-  const auto deadline = std::chrono::steady_clock::now() + timeout;
+// Each phase has the whole limit.
+absl::Status Jaxlib::AwaitAnswer(std::chrono::milliseconds limit) {
   while (true) {
-    const absl::StatusOr<std::string> line = python_->ReadLine(deadline);
+    const absl::StatusOr<std::string> line =
+        python_->ReadLine(std::chrono::steady_clock::now() + limit);
     if (!line.ok()) {
       python_ = nullptr;
       return line.status();
     }
-    const std::pair<std::string, std::string> parts =
-        absl::StrSplit(*line, absl::MaxSplits(' ', 1));
-    const std::string& word = parts.first;
-    const std::string text = absl::StrReplaceAll(parts.second, {{"\t", "\n"}});
-    if (word == "ok") return absl::OkStatus();
-    if (word == "unsupported")
+    const Json reply = Json::parse(*line, nullptr, /*allow_exceptions=*/false);
+    // A wrapper around Python may print something before the worker starts.
+    if (!reply.is_object()) continue;
+    phase_ = reply.value("phase", phase_);
+    if (reply.contains("version"))
+      version_ = "jaxlib " + reply.value("version", "");
+    const std::string outcome = reply.value("outcome", "");
+    const std::string text = reply.value("message", "");
+    if (outcome == "ok") {
+      answering_devices_ = reply.value("devices", std::vector<int64_t>());
+      for (const std::string& option :
+           reply.value("ignored", std::vector<std::string>())) {
+        if (std::ranges::count(coverage_.dropped, dropped::kOption + option) ==
+            0)
+          coverage_.dropped.push_back(dropped::kOption + option);
+      }
+      return absl::OkStatus();
+    }
+    if (outcome == "lacks")
       return Unimplemented(version_, " lacks something: ", text);
-    if (word == "error") return Internal(text);
-    if (int signal = 0; word == "died" && absl::SimpleAtoi(text, &signal)) {
-      absl::Status death = python_->DeathBy(signal);
-      python_->Send("resume");
+    if (outcome == "error") return Internal(text);
+    if (outcome == "broken")
+      return CannotDrive(absl::StrCat("hlofuzz cannot drive ", version_, " of ",
+                                      options_.python, " (see --python):\n",
+                                      text));
+    if (outcome == "died") {
+      absl::Status death = python_->DeathBy(reply.value("signal", 0));
+      python_->Send(Json{{"action", "resume"}}.dump());
       return death;
     }
-    (word == "version" ? version_ : phase_) = text;
   }
 }
 
-// The names are as module_0001.m.0007.PIPELINE.after_PASS.before_NEXT.txt.
 std::vector<Dump> Jaxlib::dumps() const {
-  std::vector<Dump> dumps;
-  for (const fs::path& file : FilesIn(scratch_.path() / "answer")) {
-    const std::string stem = file.stem();
-    if (file.extension() != ".txt" || !absl::StrContains(stem, ".lowered."))
-      continue;
-    if (stem.ends_with(".before_optimizations"))
-      dumps.insert(dumps.begin(), {file, "import", ""});
-    const std::vector<std::string> parts = absl::StrSplit(
-        absl::StrReplaceAll(stem, {{".after_", "/"}, {".before_", "/"}}), '/');
-    if (parts.size() != 3) continue;
-    dumps.push_back({file, parts[1] == "pipeline-start" ? "" : parts[1],
-                     parts[2] == "pipeline-end" ? "" : parts[2]});
-  }
-  return dumps;
+  return DumpFolder::Read(scratch_.path() / "answer", kLoweredName).dumps;
 }
 
 bool Jaxlib::finished_passes() const {
-  return std::ranges::any_of(
-      FilesIn(scratch_.path() / "answer"), [](const fs::path& file) {
-        return absl::StrContains(file.filename().string(),
-                                 "after_optimizations");
-      });
+  return DumpFolder::Read(scratch_.path() / "answer", kLoweredName)
+      .finished_passes;
 }
 
 }  // namespace hlofuzz

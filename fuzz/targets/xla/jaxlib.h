@@ -10,22 +10,16 @@
 #include "absl/status/statusor.h"
 #include "base/subprocess.h"
 #include "base/temporaries.h"
+#include "fuzz/targets/dumps.h"
 #include "fuzz/targets/target.h"
 
 namespace hlofuzz {
 
-// One of the modules that XLA wrote out while it compiled.
-struct Dump {
-  std::filesystem::path file;
-  // The stage that made it: "import", or a pass. Empty if it only marks a
-  // place.
-  std::string after;
-  // The pass that came next, or empty.
-  std::string before;
-};
+struct XlaProgram;
 
-// Real XLA, in a Python process that runs worker.py. The process starts when it
-// is first needed, and again after it has died. Errors are as Target::Run's.
+// Real XLA, in a Python process that runs python/hlofuzz_xla/worker.py. The
+// process starts when it is first needed, and again after it has died or when a
+// case needs more devices. Errors are as Target::Run's.
 class Jaxlib {
  public:
   // For `dumped_passes`. To XLA, the first means only the passes that changed
@@ -37,6 +31,8 @@ class Jaxlib {
     // A regular expression.
     std::string dumped_passes;
     std::string disabled_pass;
+    // Has XLA ignore the shardings.
+    bool on_one_device = false;
   };
 
   explicit Jaxlib(const TargetOptions& options)
@@ -46,10 +42,18 @@ class Jaxlib {
 
   // Sets the case for the calls below.
   absl::Status Load(const Module& module, absl::Span<const Literal> inputs);
-  const std::string& loaded_text() const { return text_; }
+  const std::string& loaded_text() const;
+  // Whether the case has shardings or donations, which only Execute can test.
+  bool needs_running() const;
+  // With the options that the requests so far have ignored.
+  const Coverage& coverage() const { return coverage_; }
 
-  // Gives the result's arrays in one tuple.
+  // Gives the result's arrays in one tuple, as device 0 has them.
   absl::StatusOr<Literal> Execute(const Request& request);
+  // Of the last Execute: the results of the devices that disagree with that.
+  const std::vector<DeviceResult>& other_results() const {
+    return other_results_;
+  }
   // Gives the module as it is after XLA's HLO passes.
   absl::StatusOr<std::string> Optimize(const Request& request);
 
@@ -73,17 +77,25 @@ class Jaxlib {
 
  private:
   absl::Status Ask(absl::string_view action, const Request& request);
-  absl::Status AwaitAnswer(std::chrono::milliseconds timeout);
+  absl::Status AwaitAnswer(std::chrono::milliseconds limit);
+  absl::StatusOr<Literal> ReadResultOf(int64_t device) const;
 
   TargetOptions options_;
   ScratchFolder scratch_;
   std::unique_ptr<Subprocess> python_;
+  // Those that the process has, or will be started with.
+  int64_t devices_ = 1;
   std::string version_;
+
+  std::shared_ptr<const XlaProgram> program_;
+  std::vector<std::string> input_types_;
+  std::chrono::milliseconds time_limit_ = options_.timeout;
+  Coverage coverage_;
+
   std::string phase_;
-  std::string text_;
-  std::string input_types_;
-  std::string case_flags_;
-  std::vector<Shape> results_;
+  // The devices whose results the last request left.
+  std::vector<int64_t> answering_devices_;
+  std::vector<DeviceResult> other_results_;
 };
 
 }  // namespace hlofuzz

@@ -1,12 +1,18 @@
 #include "fuzz/targets/xla/lowering.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/status.h"
-#include "ir/builder/builder.h"
+#include "fuzz/targets/dropped.h"
+#include "fuzz/targets/xla/flat_signature.h"
 #include "ir/custom_call/registry.h"
-#include "ir/graph/cloner.h"
 #include "ir/graph/infer_shape.h"
+#include "ir/graph/module_directives.h"
+#include "ir/graph/partitioning.h"
+#include "ir/scanner.h"
+#include "ir/text/shape_text.h"
+#include "passes/analysis/effects.h"
 #include "passes/inserter.h"
 #include "passes/pipeline.h"
 
@@ -76,41 +82,64 @@ void LowerTupleConstant(Instruction* constant) {
   constant->parent()->Remove(constant);
 }
 
-Instruction* ParametersFor(Builder& builder, const Shape& shape) {
-  if (!shape.is_tuple())
-    return builder.Parameter(Shape::Array(shape.type(), shape.dims()));
-  InstructionList elements;
-  for (const Shape& element : shape.elements())
-    elements.push_back(ParametersFor(builder, element));
-  return builder.Op(Opcode::kTuple, elements);
-}
-
-void AppendArrays(Builder& builder, Instruction* value,
-                  InstructionList& arrays) {
-  if (!value->shape().is_tuple()) return arrays.push_back(value);
-  for (Instruction* element : builder.Elements(value))
-    AppendArrays(builder, element, arrays);
-}
-
-absl::Status FlattenSignature(Module& module) {
-  Computation* old = module.entry();
-  const Signature signature = old->signature();
-  if (std::ranges::none_of(signature.parameters, &Shape::is_tuple) &&
-      std::ranges::none_of(signature.result.elements(), &Shape::is_tuple)) {
-    return absl::OkStatus();
+// Of the header, only donations and Shardy's meshes still hold, and mean
+// anything to jaxlib. Older parsers lack the tables.
+absl::Status LowerHeader(Module& module) {
+  HLO_ASSIGN_OR_RETURN(const std::vector<Alias> donations, DonationsOf(module));
+  const bool uses_shardy = Partitioning::Of(module).uses_shardy;
+  const FrontendAttributes all = FrontendAttributesOf(module);
+  FrontendAttributes kept = all;
+  for (const auto& [key, text] : all.entries()) {
+    if (!uses_shardy || !key.starts_with(kShardyPrefix)) kept.Remove(key);
   }
-  Builder builder(module, old->name());
-  InstructionList arguments;
-  for (const Shape& shape : signature.parameters)
-    arguments.push_back(ParametersFor(builder, shape));
-  InstructionList arrays;
-  AppendArrays(builder, InlineInto(builder.computation(), *old, arguments),
-               arrays);
-  HLO_ASSIGN_OR_RETURN(Computation * flat,
-                       builder.Build(builder.Op(Opcode::kTuple, arrays)));
-  module.set_entry(flat);
-  module.RemoveIfUncalled(old);
+  module.mutable_header() = {.name = kLoweredName};
+  SetDonations(module, donations);
+  SetFrontendAttributes(module, kept);
   return absl::OkStatus();
+}
+
+// Whether the product leaves it to the backend how many bits to use.
+bool HasDefaultPrecision(const Instruction& op) {
+  const Directives& directives = op.directives();
+  return (op.Is(Opcode::kDot) || op.Is(Opcode::kConvolution)) &&
+         directives.algorithm == DotAlgorithm::kUnset &&
+         (directives.operand_precision.empty() ||
+          std::ranges::count(directives.operand_precision,
+                             Precision::kDefault) > 0);
+}
+
+void RaiseDefaultPrecision(Instruction& product) {
+  std::vector<Precision> precisions = product.directives().operand_precision;
+  precisions.resize(product.operand_count(), Precision::kDefault);
+  std::ranges::replace(precisions, Precision::kDefault, Precision::kHighest);
+  std::ranges::replace(precisions, Precision::kUnread, Precision::kHighest);
+  product.mutable_attributes().SetOpaque(directive::kOperandPrecision,
+                                         PrecisionsToString(precisions));
+}
+
+bool IsReverseCall(const Instruction& op) {
+  return op.Get(attr::kCustomCallTarget) == kReverseTarget;
+}
+
+bool IsTupleConstant(const Instruction& op) {
+  return op.shape().is_tuple() && op.attributes().Has(attr::kValue);
+}
+
+bool HasOwnLayout(const Shape& shape) {
+  if (shape.is_tuple())
+    return std::ranges::any_of(shape.elements(), HasOwnLayout);
+  return !shape.layout_details().empty() ||
+         !std::ranges::is_sorted(shape.minor_to_major(), std::greater());
+}
+
+// The entry's layouts may differ from those of its parameters and its root.
+bool HasOwnEntryLayout(const Module& module) {
+  Scanner scanner(HeaderText(module, "entry_computation_layout"), "");
+  if (!scanner.Accept('{')) return false;
+  const Shape parameters = ReadShape(scanner);
+  scanner.Accept("->");
+  const Shape result = ReadShape(scanner);
+  return scanner.ok() && (HasOwnLayout(parameters) || HasOwnLayout(result));
 }
 
 }  // namespace
@@ -120,28 +149,52 @@ absl::StatusOr<std::unique_ptr<Module>> LowerForJaxlib(const Module& module,
   std::unique_ptr<Module> lowered = module.Clone();
   HLO_RETURN_IF_ERROR(FindPass("defuser")->run(*lowered).status());
   HLO_RETURN_IF_ERROR(FlattenSignature(*lowered));
-  // They describe the old signature and schedule. Older parsers lack the
-  // tables.
-  lowered->mutable_header() = {.name = "lowered"};
+  HLO_RETURN_IF_ERROR(LowerHeader(*lowered));
   for (Computation* computation : lowered->computations()) {
     if (!computation->is_entry() && computation->name() == "main")
       computation->set_name("main.callee");
     for (Instruction* instruction : computation->instructions()) {
-      Attributes& attributes = instruction->mutable_attributes();
-      attributes.set_metadata("");
-      if (highest_precision && (instruction->Is(Opcode::kDot) ||
-                                instruction->Is(Opcode::kConvolution))) {
-        attributes.SetOpaque("operand_precision", "{highest,highest}");
-      }
-      if (attributes.Get(attr::kCustomCallTarget) == kReverseTarget)
-        LowerReverseCall(instruction);
-      if (instruction->shape().is_tuple() && attributes.Has(attr::kValue))
-        LowerTupleConstant(instruction);
+      instruction->mutable_attributes().set_metadata("");
+      if (highest_precision && HasDefaultPrecision(*instruction))
+        RaiseDefaultPrecision(*instruction);
+      if (IsReverseCall(*instruction)) LowerReverseCall(instruction);
+      if (IsTupleConstant(*instruction)) LowerTupleConstant(instruction);
       if (instruction->Is(Opcode::kBitcast))
         HLO_RETURN_IF_ERROR(LowerBitcast(instruction));
     }
   }
   return lowered;
+}
+
+std::vector<std::string> DroppedByLowering(const Module& module,
+                                           bool highest_precision) {
+  std::set<std::string> names;
+  const auto note = [&](const char* name, bool is_there) {
+    if (is_there) names.insert(name);
+  };
+  note(dropped::kSchedule, HeaderText(module, "is_scheduled") == "true");
+  note(dropped::kNestedTuples, HasNestedSignature(module));
+  note(dropped::kLayouts, HasOwnEntryLayout(module));
+  Effects effects;
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* op : computation->instructions()) {
+      note(dropped::kLayouts, HasOwnLayout(op->shape()));
+      note(dropped::kFusions, op->Is(Opcode::kFusion));
+      note(dropped::kBitcasts, op->Is(Opcode::kBitcast));
+      note(dropped::kControlDependencies, op->has_control_edges());
+      note(dropped::kDeadCode, op->uses().empty() && !op->is_root() &&
+                                   !op->Is(Opcode::kParameter) &&
+                                   !effects.HasSideEffects(*op));
+      note(dropped::kBackendConfigs,
+           !op->Is(Opcode::kCustomCall) &&
+               !op->attributes().OpaqueText(directive::kBackendConfig).empty());
+      note(dropped::kTupleConstants, IsTupleConstant(*op));
+      note(dropped::kOwnCustomCalls, IsReverseCall(*op));
+      note(dropped::kDefaultPrecision,
+           highest_precision && HasDefaultPrecision(*op));
+    }
+  }
+  return {names.begin(), names.end()};
 }
 
 }  // namespace hlofuzz

@@ -6,55 +6,71 @@
 #include <utility>
 #include <vector>
 
-#include "base/files.h"
 #include "base/status.h"
 #include "fuzz/case/xla_options.h"
-#include "fuzz/targets/rewritten.h"
+#include "fuzz/targets/stage_search.h"
 #include "fuzz/targets/xla/jaxlib.h"
+#include "fuzz/targets/xla/xla_repro.h"
 
 namespace hlofuzz {
 namespace {
 
-// XLA has its own verifier, so a dump that hlofuzz cannot read is no finding.
-absl::StatusOr<Literal> InterpretDump(absl::string_view text,
-                                      absl::Span<const Literal> inputs,
-                                      const Budget& budget) {
-  absl::StatusOr<Literal> result = InterpretRewritten(text, inputs, budget);
-  if (absl::IsInvalidArgument(result.status()))
-    return Unimplemented(result.status().message());
-  return result;
-}
-
-std::string TextOf(const Dump& dump) {
-  return ReadFile(dump.file).value_or("");
-}
+// From this pass on, a dump is the code of a single device.
+constexpr absl::string_view kPartitioner = "spmd-partitioning";
 
 class XlaTarget final : public Target {
  public:
-  XlaTarget(const TargetOptions& options, bool executes)
-      : jaxlib_(options), executes_(executes) {}
+  XlaTarget(const TargetOptions& options, bool generates_code)
+      : options_(options), jaxlib_(options), generates_code_(generates_code) {}
 
   absl::string_view name() const override {
-    return executes_ ? "xla" : "xla-passes";
+    return generates_code_ ? "xla" : "xla-passes";
   }
   std::string version() const override { return jaxlib_.version(); }
+  TargetTraits traits() const override {
+    return {.aim = generates_code_ ? Aim::kCodeGenerators : Aim::kOtherPasses,
+            .takes_xla_options = options_.platform == "cpu"};
+  }
   absl::Status Probe() override { return jaxlib_.Start(); }
 
   absl::StatusOr<Literal> Run(const Module& module,
                               absl::Span<const Literal> inputs,
                               const Budget& budget) override {
     HLO_RETURN_IF_ERROR(jaxlib_.Load(module, inputs));
+    on_one_device_ = false;
     return RunLoaded({}, inputs, budget);
+  }
+
+  std::vector<DeviceResult> OtherResults() const override {
+    return jaxlib_.other_results();
+  }
+  Coverage CoverageOf(const Module& /*module*/) const override {
+    return jaxlib_.coverage();
   }
 
   Explanation Explain(const Inquiry& inquiry) override {
     // Wrong code may have written anywhere, and a later case would get the
     // blame.
-    if (executes_ && compiled_) jaxlib_.Renew();
-    Explanation explanation =
-        compiled_ ? ExplainResult(inquiry) : ExplainFailure(inquiry);
+    if (executes() && compiled_) jaxlib_.Renew();
+    Explanation explanation = !compiled_ ? ExplainFailure(inquiry)
+                              : jaxlib_.coverage().devices > 1
+                                  ? ExplainShardedResult(inquiry)
+                                  : ExplainResult(inquiry);
     absl::StrAppend(&explanation.evidence, " (", jaxlib_.version(), ")");
     return explanation;
+  }
+
+  std::optional<std::string> ReproScript(
+      const Reproduction& bug) const override {
+    return XlaReproScript(bug, options_);
+  }
+
+  std::vector<std::pair<std::string, std::string>> Settings() const override {
+    std::vector<std::pair<std::string, std::string>> settings = {
+        {"Platform", options_.platform}};
+    if (!options_.xla_flags.empty())
+      settings.emplace_back("XLA flags", options_.xla_flags);
+    return settings;
   }
 
   std::vector<std::string> PassesThatChangeIt() override {
@@ -68,10 +84,15 @@ class XlaTarget final : public Target {
   }
 
  private:
-  absl::StatusOr<Literal> RunLoaded(const Jaxlib::Request& request,
+  // The interpreter has one device and no buffers, so even xla-passes executes
+  // a case that has shardings or donations.
+  bool executes() const { return generates_code_ || jaxlib_.needs_running(); }
+
+  absl::StatusOr<Literal> RunLoaded(Jaxlib::Request request,
                                     absl::Span<const Literal> inputs,
                                     const Budget& budget) {
-    if (executes_) {
+    request.on_one_device = on_one_device_;
+    if (executes()) {
       absl::StatusOr<Literal> result = jaxlib_.Execute(request);
       compiled_ = jaxlib_.phase() == "execute";
       return result;
@@ -111,65 +132,62 @@ class XlaTarget final : public Target {
             "it failed between passes, after " + last.after, TextOf(last), ""};
   }
 
-  // What the dumps of the last request show.
-  struct Reading {
-    // The first stage whose dump is wrong.
-    std::optional<Explanation> culprit;
-    // All before it.
-    std::vector<Explanation> suspects;
-    std::string last_right;
-    // How many since then could not be interpreted.
-    int skipped = 0;
-  };
+  Explanation ExplainShardedResult(const Inquiry& inquiry) {
+    on_one_device_ = true;
+    const std::optional<bool> right_unsharded =
+        inquiry.is_right(RunLoaded({}, inquiry.inputs, inquiry.budget));
+    // Then the shardings are not to blame, and it goes with the same bug in
+    // other cases.
+    if (right_unsharded == false && compiled_) return ExplainResult(inquiry);
 
-  Reading ReadDumps(const Inquiry& inquiry) const {
-    Reading reading = {.last_right = jaxlib_.loaded_text()};
-    auto& [culprit, suspects, last_right, skipped] = reading;
-    for (const Dump& dump : jaxlib_.dumps()) {
-      const std::string text = TextOf(dump);
-      if (!dump.after.empty())
-        suspects.push_back({dump.after, "", last_right, text});
-      if (text == last_right || suspects.empty()) continue;
-      const std::optional<bool> right =
-          inquiry.is_right(InterpretDump(text, inquiry.inputs, inquiry.budget));
-      if (right == false) {
-        culprit = {
-            suspects.back().stage,
-            skipped == 0
-                ? "the dump after this stage is the first that is wrong"
-                : absl::StrCat("the dump after this stage is wrong, but the ",
-                               skipped, " before it could not be interpreted"),
-            last_right, text};
-        break;
-      }
-      skipped = right.has_value() ? 0 : skipped + 1;
-      last_right = text;
-    }
-    return reading;
+    jaxlib_.Optimize({.dumped_passes = Jaxlib::kChanges}).IgnoreError();
+    const std::vector<Dump> dumps = jaxlib_.dumps();
+    const auto partitioned =
+        std::ranges::find(dumps, kPartitioner, &Dump::after);
+    StageSearch search(inquiry, jaxlib_.loaded_text());
+    if (partitioned != dumps.end())
+      search.Show(absl::MakeSpan(dumps).first(partitioned - dumps.begin()));
+    return search.culprit().value_or(Explanation{
+        "partitioning",
+        absl::StrCat(right_unsharded == true ? "it is right on one device"
+                                             : "it does not run on one device",
+                     ", and no dump before the partitioner is wrong; later "
+                     "dumps are not interpreted"),
+        search.last_text(),
+        partitioned == dumps.end() ? "" : TextOf(*partitioned)});
   }
 
   Explanation ExplainResult(const Inquiry& inquiry) {
+    const Jaxlib::Request dumping = {.dumped_passes = Jaxlib::kChanges,
+                                     .on_one_device = on_one_device_};
     // Only the dumps are wanted, and a program that hangs need not run again.
-    jaxlib_.Optimize({.dumped_passes = Jaxlib::kChanges}).IgnoreError();
-    Reading reading = ReadDumps(inquiry);
-    if (reading.culprit.has_value()) return *reading.culprit;
-    if (inquiry.suspect != "" && inquiry.suspect != "codegen") {
-      // The last passes can be dumped only at the price of generating code, so
-      // they are grouped with that.
-      jaxlib_.Compile({.dumped_passes = Jaxlib::kChanges}).IgnoreError();
-      reading = ReadDumps(inquiry);
-    }
-    auto& [culprit, suspects, last_right, skipped] = reading;
-    if (culprit.has_value()) {
-      culprit->guess = std::exchange(culprit->stage, "codegen");
-      return *culprit;
-    }
+    jaxlib_.Optimize(dumping).IgnoreError();
+    StageSearch early(inquiry, jaxlib_.loaded_text());
+    early.Show(jaxlib_.dumps());
+    if (early.culprit().has_value()) return *early.culprit();
+    if (inquiry.suspect == "" || inquiry.suspect == "codegen")
+      return GuessByTurningPassesOff(inquiry, early);
+    // The last passes can be dumped only at the price of generating code, so
+    // they are grouped with that.
+    jaxlib_.Compile(dumping).IgnoreError();
+    StageSearch whole(inquiry, jaxlib_.loaded_text());
+    whole.Show(jaxlib_.dumps());
+    std::optional<Explanation> culprit = whole.culprit();
+    if (!culprit.has_value()) return GuessByTurningPassesOff(inquiry, whole);
+    culprit->guess = std::exchange(culprit->stage, "codegen");
+    return *culprit;
+  }
+
+  // For a wrong result of which `search` found no trace in the dumps.
+  Explanation GuessByTurningPassesOff(const Inquiry& inquiry,
+                                      const StageSearch& search) {
     const std::string dumps_say =
-        skipped == 0 ? "no dump is wrong"
-                     : "the last dumps could not be interpreted";
+        search.last_is_right() ? "no dump is wrong"
+                               : "the last dumps could not be interpreted";
     // The latest first, since an early pass may only prepare the way.
+    std::vector<Explanation> suspects(search.stages().rbegin(),
+                                      search.stages().rend());
     std::vector<std::string> tried = {"import"};
-    std::ranges::reverse(suspects);
     for (Explanation& suspect : suspects) {
       if (std::ranges::count(tried, suspect.stage) > 0 ||
           inquiry.suspect.value_or(suspect.stage) != suspect.stage)
@@ -189,11 +207,14 @@ class XlaTarget final : public Target {
             inquiry.suspect.has_value()
                 ? dumps_say
                 : dumps_say + ", and turning off any one pass does not help",
-            last_right, ""};
+            search.last_text(), ""};
   }
 
+  TargetOptions options_;
   Jaxlib jaxlib_;
-  bool executes_;
+  bool generates_code_;
+  // Whether runs ignore the case's shardings.
+  bool on_one_device_ = false;
   // Of the last run.
   bool compiled_ = false;
 };
@@ -201,11 +222,11 @@ class XlaTarget final : public Target {
 }  // namespace
 
 std::unique_ptr<Target> MakeXlaTarget(const TargetOptions& options) {
-  return std::make_unique<XlaTarget>(options, /*executes=*/true);
+  return std::make_unique<XlaTarget>(options, /*generates_code=*/true);
 }
 
 std::unique_ptr<Target> MakeXlaPassesTarget(const TargetOptions& options) {
-  return std::make_unique<XlaTarget>(options, /*executes=*/false);
+  return std::make_unique<XlaTarget>(options, /*generates_code=*/false);
 }
 
 }  // namespace hlofuzz

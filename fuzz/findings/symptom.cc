@@ -1,0 +1,123 @@
+#include "fuzz/findings/symptom.h"
+
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+
+namespace hlofuzz {
+namespace {
+
+constexpr size_t kMaxGistBytes = 100;
+
+absl::string_view Before(absl::string_view text, absl::string_view end) {
+  return text.substr(0, text.find(end));
+}
+
+absl::string_view After(absl::string_view text, absl::string_view start) {
+  const size_t at = text.find(start);
+  return at == absl::string_view::npos ? text : text.substr(at + start.size());
+}
+
+// What a process said of a failed check. All else that it printed may be noise.
+absl::string_view WordsOfACheck(absl::string_view output) {
+  absl::string_view words;
+  for (const absl::string_view line : absl::StrSplit(output, '\n')) {
+    // As Abseil logs a fatal error: "F1225 12:00:00.0 123 file.cc:45] Message".
+    if (line.size() > 5 && line[0] == 'F' && absl::ascii_isdigit(line[1]))
+      return After(line, "] ");
+    for (const absl::string_view mark :
+         {"what():", "Assertion", "ERROR:", "terminate called", "failed"}) {
+      if (absl::StrContains(line, mark)) words = line;
+    }
+  }
+  return words;
+}
+
+// A process that exits by itself says why: in Python, on the line that ends a
+// traceback, and else in the last one that is not indented.
+absl::string_view WordsOfAnExit(absl::string_view output) {
+  const size_t traceback = output.rfind("\n  File \"");
+  const bool is_python = traceback != absl::string_view::npos;
+  if (!is_python && !WordsOfACheck(output).empty())
+    return WordsOfACheck(output);
+  absl::string_view words;
+  for (const absl::string_view line : absl::StrSplit(
+           output.substr(is_python ? traceback : 0), '\n', absl::SkipEmpty())) {
+    if (absl::ascii_isspace(line[0])) continue;
+    words = line;
+    if (is_python) break;
+  }
+  return words;
+}
+
+std::string Symptom(const Verdict& verdict,
+                    absl::string_view (*words_of_an_exit)(absl::string_view)) {
+  if (verdict.kind == kind::kWrongResult || verdict.kind == kind::kHang)
+    return "";
+  if (verdict.kind == kind::kInvariant) return verdict.checker;
+  if (!verdict.ending.has_value()) return Gist(Before(verdict.detail, "\n"));
+  const Ending& ending = *verdict.ending;
+  // What a user's test prints is no part of its answer.
+  if (verdict.kind == kind::kCommand) return ending.cause();
+  const std::string words =
+      Gist(ending.signal != 0 ? WordsOfACheck(ending.output)
+                              : words_of_an_exit(ending.output));
+  return absl::StrCat(ending.cause(), words.empty() ? "" : ", ", words);
+}
+
+// From "signal 6 (Aborted)" or "exit status 1", and the lines after that.
+std::optional<Ending> EndingInFormat1(absl::string_view detail) {
+  std::pair<absl::string_view, absl::string_view> parts =
+      absl::StrSplit(detail, absl::MaxSplits('\n', 1));
+  Ending ending = {.output = std::string(parts.second)};
+  int* number = absl::ConsumePrefix(&parts.first, "signal ") ? &ending.signal
+                : absl::ConsumePrefix(&parts.first, "exit status ")
+                    ? &ending.exit_status
+                    : nullptr;
+  if (number == nullptr || !absl::SimpleAtoi(Before(parts.first, " ("), number))
+    return std::nullopt;
+  return ending;
+}
+
+}  // namespace
+
+std::string SymptomOf(const Verdict& verdict) {
+  return Symptom(verdict, WordsOfAnExit);
+}
+
+std::string SymptomInFormat1(const Verdict& verdict) {
+  return Symptom(verdict, WordsOfACheck);
+}
+
+Verdict WithFactsOfFormat1(Verdict verdict) {
+  const absl::string_view detail = verdict.detail;
+  // As in "after cse: uses: ...".
+  if (verdict.kind == kind::kInvariant && verdict.checker.empty())
+    verdict.checker =
+        std::string(Before(After(Before(detail, "\n"), ": "), ":"));
+  if (!verdict.ending.has_value()) verdict.ending = EndingInFormat1(detail);
+  if (verdict.premise == Premise::kNone &&
+      absl::EndsWith(detail, kOnlyIfOverflowWraps))
+    verdict.premise = Premise::kOverflowWraps;
+  return verdict;
+}
+
+std::string Gist(absl::string_view message) {
+  std::string gist;
+  for (const absl::string_view word :
+       absl::StrSplit(Before(message, ";"), absl::ByAnyChar(" \n\t\r"),
+                      absl::SkipEmpty())) {
+    if (gist.size() > kMaxGistBytes) break;
+    const bool varies =
+        word.find_first_of("%[]{}\"/0123456789") != absl::string_view::npos;
+    if (varies && gist.ends_with('_')) continue;
+    absl::StrAppend(&gist, gist.empty() ? "" : " ", varies ? "_" : word);
+  }
+  return gist;
+}
+
+}  // namespace hlofuzz

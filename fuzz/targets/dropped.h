@@ -1,0 +1,40 @@
+#ifndef HLOFUZZ_FUZZ_TARGETS_DROPPED_H_
+#define HLOFUZZ_FUZZ_TARGETS_DROPPED_H_
+
+#include <string>
+#include <vector>
+
+#include "ir/graph/module.h"
+
+namespace hlofuzz {
+
+// The words of Coverage::dropped. Programs read them in the JSON.
+namespace dropped {
+inline constexpr char kShardings[] = "shardings";
+inline constexpr char kPartitions[] = "other partitions";
+inline constexpr char kReplicas[] = "other replicas";
+inline constexpr char kDonation[] = "donation";
+inline constexpr char kLayouts[] = "layouts";
+inline constexpr char kFusions[] = "fusions";
+inline constexpr char kBitcasts[] = "bitcasts";
+inline constexpr char kSchedule[] = "schedule";
+inline constexpr char kControlDependencies[] = "control dependencies";
+inline constexpr char kDeadCode[] = "dead code";
+inline constexpr char kBackendConfigs[] = "backend configs";
+inline constexpr char kNestedTuples[] = "nested tuples of the entry";
+inline constexpr char kTupleConstants[] = "tuple constants";
+inline constexpr char kOwnCustomCalls[] = "hlofuzz's custom-calls";
+inline constexpr char kDefaultPrecision[] = "default precision";
+// Before the name of one.
+inline constexpr char kOption[] = "option ";
+}  // namespace dropped
+
+// What goes untested when a module runs on one device, and keeps its inputs.
+std::vector<std::string> DroppedOnOneDevice(const Module& module);
+
+// Whether the header has an input_output_alias or a buffer_donor.
+bool HasDonations(const Module& module);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_TARGETS_DROPPED_H_

@@ -1,0 +1,39 @@
+#ifndef HLOFUZZ_FUZZ_TARGETS_DUMPS_H_
+#define HLOFUZZ_FUZZ_TARGETS_DUMPS_H_
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+
+namespace hlofuzz {
+
+// One of the modules that XLA wrote out while it compiled.
+struct Dump {
+  std::filesystem::path file;
+  // The stage that made it: "import", or a pass. Empty if it only marks a
+  // place.
+  std::string after;
+  // The pass that came next, or empty.
+  std::string before;
+};
+
+// What XLA left in a folder that was given as --xla_dump_to.
+struct DumpFolder {
+  // Takes the text dumps of the module of that name.
+  static DumpFolder Read(const std::filesystem::path& folder,
+                         absl::string_view module_name);
+
+  // In the order in which XLA wrote them.
+  std::vector<Dump> dumps;
+  // Whether XLA got past its last HLO pass.
+  bool finished_passes = false;
+};
+
+// Empty if the file is gone.
+std::string TextOf(const Dump& dump);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_TARGETS_DUMPS_H_

@@ -1,0 +1,47 @@
+#include "fuzz/targets/stage_search.h"
+
+#include "base/status.h"
+#include "fuzz/targets/rewritten.h"
+
+namespace hlofuzz {
+
+void StageSearch::Show(absl::string_view stage, std::string text,
+                       absl::FunctionRef<absl::StatusOr<Literal>()> interpret) {
+  if (culprit_.has_value()) return;
+  if (!stage.empty())
+    stages_.push_back({std::string(stage), "", last_text_, text});
+  if (text == last_text_ || stages_.empty()) return;
+  const std::optional<bool> right = inquiry_.is_right(interpret());
+  if (right != false) {
+    skipped_ = right.has_value() ? 0 : skipped_ + 1;
+    last_text_ = std::move(text);
+    return;
+  }
+  culprit_ = {
+      stages_.back().stage,
+      skipped_ == 0
+          ? "the dump after this stage is the first that is wrong"
+          : absl::StrCat("the dump after this stage is wrong, but the ",
+                         skipped_, " before it could not be interpreted"),
+      last_text_, std::move(text)};
+}
+
+void StageSearch::Show(absl::Span<const Dump> dumps) {
+  for (const Dump& dump : dumps) {
+    if (culprit_.has_value()) return;
+    const std::string text = TextOf(dump);
+    Show(dump.after, text,
+         [&] { return InterpretDump(text, inquiry_.inputs, inquiry_.budget); });
+  }
+}
+
+absl::StatusOr<Literal> InterpretDump(absl::string_view text,
+                                      absl::Span<const Literal> inputs,
+                                      const Budget& budget) {
+  absl::StatusOr<Literal> result = InterpretRewritten(text, inputs, budget);
+  if (absl::IsInvalidArgument(result.status()))
+    return Unimplemented(result.status().message());
+  return result;
+}
+
+}  // namespace hlofuzz

@@ -1,0 +1,21 @@
+#ifndef HLOFUZZ_FUZZ_TARGETS_XLA_FLAT_SIGNATURE_H_
+#define HLOFUZZ_FUZZ_TARGETS_XLA_FLAT_SIGNATURE_H_
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "ir/directives/aliasing.h"
+#include "ir/graph/module.h"
+
+namespace hlofuzz {
+
+// Whether the entry takes a tuple, or gives a tuple within a tuple.
+bool HasNestedSignature(const Module& module);
+
+// Makes the entry take arrays, and give an array or one tuple of them, as
+// StableHLO does. Shardings and donations move to the arrays' new places.
+absl::Status FlattenSignature(Module& module);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_TARGETS_XLA_FLAT_SIGNATURE_H_

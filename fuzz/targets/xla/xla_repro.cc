@@ -1,0 +1,132 @@
+#include "fuzz/targets/xla/xla_repro.h"
+
+#include <cmath>
+#include <vector>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "fuzz/targets/time_limit.h"
+#include "fuzz/targets/xla/program.h"
+#include "fuzz/targets/xla/python_files.h"
+#include "ir/text/literal_text.h"
+#include "nlohmann/json.hpp"
+
+namespace hlofuzz {
+namespace {
+
+// Beyond this, a script is no way to pass inputs on.
+constexpr int64_t kMaxInputElements = 1 << 20;
+// Whoever runs the script may have a slower machine.
+constexpr std::chrono::minutes kTimeOfAHang(2);
+
+// Python would read -0 as an integer, and so as 0.
+std::string FloatText(double value, ElementType type) {
+  if (std::isnan(value)) return std::signbit(value) ? "-nan" : "nan";
+  const std::string text = FloatToString(value, type);
+  return text == "-0" ? "-0.0" : text;
+}
+
+std::string ElementText(const Literal& array, int64_t offset) {
+  if (IsKind(array.type(), kBitKinds)) return ElementToString(array, offset);
+  const Complex value = array.Get<Complex>(offset);
+  const std::string real = FloatText(value.real(), RealType(array.type()));
+  return IsFloat(array.type())
+             ? real
+             : absl::StrCat("complex(", real, ", ",
+                            FloatText(value.imag(), RealType(array.type())),
+                            ")");
+}
+
+std::string InputText(const Literal& array) {
+  std::vector<std::string> elements;
+  for (int64_t i = 0; i < array.size(); ++i)
+    elements.push_back(ElementText(array, i));
+  return absl::StrCat("    (\"", NumpyName(array.type()), "\", [",
+                      absl::StrJoin(array.shape().dims(), ", "), "], [",
+                      absl::StrJoin(elements, ", "), "]),\n");
+}
+
+std::string WrongElementText(const std::optional<Outlier>& outlier) {
+  if (!outlier.has_value()) return "None";
+  const auto end = [](const std::string& text) {
+    return text.empty() ? "None" : text;
+  };
+  return absl::StrCat("(", outlier->output, ", ", outlier->offset,
+                      outlier->imaginary ? ", \"imag\"" : ", \"real\"", ", (",
+                      end(outlier->low), ", ", end(outlier->high),
+                      outlier->may_be_nan ? ", True))" : ", False))");
+}
+
+std::string Quoted(absl::string_view text) {
+  return absl::StrCat("\"", absl::CEscape(text), "\"");
+}
+
+// Keeps the lines as they are.
+std::string LongQuoted(absl::string_view text) {
+  std::string quoted = "\"\"\"\n";
+  for (const absl::string_view line : absl::StrSplit(text, '\n'))
+    absl::StrAppend(&quoted, absl::CEscape(line), "\n");
+  quoted.pop_back();
+  return quoted + "\"\"\"";
+}
+
+std::string FalseTripCountText(const std::optional<FalseTripCount>& count) {
+  return count.has_value()
+             ? absl::StrCat("(", count->claimed, ", ", count->taken, ")")
+             : "None";
+}
+
+// A module of the package, less its imports of others. Those go into
+// `imported`, each after what it imports itself.
+std::string WithoutOwnImports(absl::string_view name, std::string& imported) {
+  std::string rest;
+  for (absl::string_view line : absl::StrSplit(
+           PythonText(absl::StrCat("hlofuzz_xla/", name, ".py")), '\n')) {
+    if (absl::ConsumePrefix(&line, "from hlofuzz_xla.")) {
+      const std::string text =
+          WithoutOwnImports(line.substr(0, line.find(' ')), imported);
+      absl::StrAppend(&imported, "\n", text);
+    } else {
+      absl::StrAppend(&rest, line, "\n");
+    }
+  }
+  rest.pop_back();
+  return rest;
+}
+
+}  // namespace
+
+std::optional<std::string> XlaReproScript(const Reproduction& bug,
+                                          const TargetOptions& target) {
+  const absl::StatusOr<XlaProgram> program = XlaProgram::Of(bug.module, target);
+  if (!program.ok()) return std::nullopt;
+  std::string inputs;
+  int64_t elements = 0;
+  for (const Literal& input : bug.inputs) {
+    for (const Value& array : input.Leaves()) {
+      elements += array.size();
+      if (elements > kMaxInputElements) return std::nullopt;
+      inputs += InputText(Literal(array));
+    }
+  }
+  std::string imported;
+  const std::string script = WithoutOwnImports("repro", imported);
+  constexpr absl::string_view kEnd = "# END CASE\n";
+  return absl::StrCat(
+      script.substr(0, script.find("# BEGIN CASE")),
+      "PLATFORM, XLA_FLAGS = ", Quoted(target.platform), ", ",
+      Quoted(target.xla_flags), "\nHLO = ", LongQuoted(program->hlo),
+      "\nSETTINGS = ", program->Settings().dump(),
+      "\n# The type, sizes and elements of each.\nINPUTS = [\n", inputs,
+      "]\n# Output, offset, part, and what is allowed: lowest, highest, "
+      "NaN.\nWRONG_ELEMENT = ",
+      WrongElementText(bug.outlier),
+      "\n# Claimed, and taken.\nFALSE_TRIP_COUNT = ",
+      FalseTripCountText(bug.false_trip_count),
+      "\n# Any longer is a hang.\nSECONDS = ",
+      TimeLimitFor(bug.module, kTimeOfAHang) / std::chrono::seconds(1), "\n",
+      imported, script.substr(script.find(kEnd) + kEnd.size()));
+}
+
+}  // namespace hlofuzz

@@ -1,0 +1,34 @@
+#ifndef HLOFUZZ_IR_GRAPH_PARTITIONING_H_
+#define HLOFUZZ_IR_GRAPH_PARTITIONING_H_
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "ir/graph/module.h"
+
+namespace hlofuzz {
+
+// What the names of Shardy's frontend attributes and custom-calls start with.
+inline constexpr char kShardyPrefix[] = "xla.sdy.";
+
+// What a module says about the devices that it is meant for.
+struct Partitioning {
+  static Partitioning Of(const Module& module);
+
+  // JAX does not write the count down. It follows from the shardings and
+  // Shardy's meshes, and in a dump from `num_partitions`.
+  int64_t devices = 1;
+  int64_t replicas = 1;
+  // Whether it has Shardy's annotations. If not, its shardings are GSPMD's.
+  bool uses_shardy = false;
+  // Whether it is a finished compile, and so the code of each single device.
+  bool is_partitioned = false;
+};
+
+// Checks that each tiled sharding has the rank of its array, and uses all of
+// the `devices`.
+absl::Status CheckShardingsFit(const Module& module, int64_t devices);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_IR_GRAPH_PARTITIONING_H_

@@ -1,0 +1,194 @@
+"""Compiles and runs HLO. jaxlib's interface differs by version, so each step asks what it has."""
+
+import importlib
+import importlib.util
+import json
+import os
+import re
+import types
+from dataclasses import dataclass
+from typing import Any
+
+from hlofuzz_xla.shards import join, split
+
+
+@dataclass
+class Program:
+    """A module, and what its text cannot tell jaxlib."""
+
+    hlo: str
+    output_sizes: list[list[int]]
+    # Fields of XLA's DebugOptions, with their values as in XLA_FLAGS.
+    options: dict[str, str]
+    # The parameters whose buffers XLA may use for any output.
+    donors: list[int]
+    devices: int
+    uses_shardy: bool
+    # For each parameter and output, whether the partitioner chooses its sharding.
+    open_parameters: list[bool]
+    open_outputs: list[bool]
+
+
+def set_environment(devices: int, flags: str) -> None:
+    """XLA reads these once, so this comes before all else."""
+    if devices > 1:
+        flags += f" --xla_force_host_platform_device_count={devices}"
+    os.environ["XLA_FLAGS"] = f"{os.environ.get('XLA_FLAGS', '')} {flags}".strip()
+    # Otherwise each process takes 75% of a GPU's memory.
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+
+
+def mark_donors(stablehlo: str, donors: list[int]) -> str:
+    """The conversion to StableHLO forgets buffer_donor."""
+
+    def mark(found: re.Match[str]) -> str:
+        if int(found[2]) not in donors:
+            return found[0]
+        return found[1] + " {jax.buffer_donor = true" + (", " if found[3] else "}")
+
+    start, main, rest = re.split(r"(func\.func @main\(.*)", stablehlo, maxsplit=1)
+    return start + re.sub(r"(%arg(\d+): tensor<\S*>)( \{)?", mark, main) + rest
+
+
+def keep_algorithms(stablehlo: str) -> str:
+    """The conversion makes a plain product a `dot`, whose algorithm the compiler then ignores."""
+
+    def generalize(found: re.Match[str]) -> str:
+        operands, precision, algorithm, others, lhs_type, lhs_sizes = found.groups("")
+        return (
+            f"stablehlo.dot_general {operands}, contracting_dims = [{lhs_sizes.count('x') - 1}]"
+            f" x [0]{precision}, algorithm = {algorithm} {{{others}}}{lhs_type}"
+        )
+
+    return re.sub(
+        r"stablehlo\.dot (%\S+, %[^\s,]+)(, precision = \[.*?\])?"
+        r" \{algorithm = #stablehlo\.dot_algorithm(<.*?>)(?:, (.*))?\}( : \(tensor<((?:\d+x)+))",
+        generalize,
+        stablehlo,
+    )
+
+
+class Compiler:
+    def __init__(self, platform: str) -> None:
+        self.api = importlib.import_module("jaxlib.xla_client")
+        self.core = self.api._xla
+        has_hlo = importlib.util.find_spec("jaxlib._hlo") is not None
+        self.hlo = importlib.import_module("jaxlib._hlo") if has_hlo else self.core
+        self.client = self._make_client(platform)
+        # The options that were asked for, and that this version does not have.
+        self.unknown_options: set[str] = set()
+
+    def _make_client(self, platform: str) -> Any:
+        if platform != "cpu":
+            # It is JAX that finds the plugins.
+            importlib.import_module("jax").config.update("jax_enable_x64", True)
+            return importlib.import_module("jax.extend.backend").get_backend(platform)
+        # What importing jax would do, so that jaxlib alone is enough.
+        jit = self.core.jax_jit
+        if hasattr(jit, "global_state"):
+            jit.set_thread_local_state_initialization_callback(lambda: None)
+            jit.global_state().enable_x64 = True
+        if hasattr(jit, "global_state") and hasattr(jit.global_state(), "enable_memories"):
+            jit.global_state().enable_memories = False
+        replicated = self.api.HloSharding.replicate()
+        self.core.SingleDeviceSharding._to_xla_hlo_sharding = lambda _, rank: replicated
+        self.core.GSPMDSharding._to_xla_hlo_sharding = lambda sharding, rank: sharding._hlo_sharding
+        return self.api.make_cpu_client()
+
+    def to_stablehlo(self, program: Program) -> Any:
+        """jaxlib compiles HLO only by way of StableHLO."""
+        proto = self.hlo.hlo_module_from_text(program.hlo).as_serialized_hlo_module_proto()
+        needs_mending = program.donors or "algorithm=" in program.hlo
+        if hasattr(self.core.mlir, "hlo_to_stablehlo") and not needs_mending:
+            return self.core.mlir.hlo_to_stablehlo(proto)
+        text = self.core.mlir.xla_computation_to_mlir_module(self.api.XlaComputation(proto))
+        return keep_algorithms(mark_donors(text, program.donors))
+
+    def _options_for(self, program: Program) -> Any:
+        options = self.api.CompileOptions()
+        build = options.executable_build_options
+        overrides = dict(program.options)
+        if disabled := overrides.pop("xla_disable_hlo_passes", ""):
+            already = build.debug_options.xla_disable_hlo_passes
+            build.debug_options.xla_disable_hlo_passes = f"{already},{disabled}".strip(",")
+        options.env_option_overrides = [
+            (name, json.loads(text) if re.fullmatch(r"true|false|0|[1-9]\d*", text) else text)
+            for name, text in overrides.items()
+            if name not in self.unknown_options
+        ]
+        if program.devices > 1:
+            ids = [device.id for device in self.client.local_devices()[: program.devices]]
+            options.num_partitions = program.devices
+            assignment = importlib.import_module("numpy").array([ids])
+            options.device_assignment = self.api.DeviceAssignment.create(assignment)
+            build.use_spmd_partitioning = True
+            if program.uses_shardy:
+                build.use_shardy_partitioner = True
+            build.allow_spmd_sharding_propagation_to_parameters = program.open_parameters
+            build.allow_spmd_sharding_propagation_to_output = program.open_outputs
+        return options
+
+    def compile(self, stablehlo: Any, program: Program) -> Any:
+        options = self._options_for(program)
+        try:
+            if not hasattr(self.client, "compile_and_load"):
+                return self.client.compile(stablehlo, options)
+            devices = self.core.DeviceList(tuple(self.client.local_devices()[: program.devices]))
+            return self.client.compile_and_load(stablehlo, devices, options)
+        except RuntimeError as error:
+            unknown = re.search(r"No such compile option: '?(\w+)", str(error))
+            if not unknown or unknown[1] not in program.options.keys() - self.unknown_options:
+                raise
+            self.unknown_options.add(unknown[1])
+            return self.compile(stablehlo, program)
+
+    def _put(self, shards: list[Any]) -> Any:
+        devices = self.client.local_devices()[: len(shards)]
+        if hasattr(self.client, "buffer_from_pyval"):
+            return list(map(self.client.buffer_from_pyval, shards, devices))
+        sizes = list(shards[0].shape)
+        sharding = self.core.SingleDeviceSharding(devices[0])
+        if len(devices) > 1:
+            # jaxlib is told that the shards stand in a row, so that it passes each on as it is.
+            tiles = [len(devices) if axis == 0 else 1 for axis in range(len(sizes))]
+            sizes = [size * tiles[axis] for axis, size in enumerate(sizes)]
+            row = (
+                self.api.HloSharding.iota_tile(tiles) if tiles else self.api.HloSharding.replicate()
+            )
+            sharding = self.core.GSPMDSharding(self.core.DeviceList(tuple(devices)), row)
+        shape = types.SimpleNamespace(shape=tuple(sizes), dtype=shards[0].dtype, weak_type=False)
+        return self.core.batched_device_put(shape, sharding, shards, devices, enable_x64=True)
+
+    @staticmethod
+    def _get(shard: Any) -> Any:
+        if hasattr(shard, "_single_device_array_to_np_array_did_copy"):
+            return shard._single_device_array_to_np_array_did_copy()[0]
+        return shard._single_device_array_to_np_array()
+
+    def _execute(self, executable: Any, inputs: list[list[Any]]) -> list[list[Any]]:
+        """Takes and gives the shards of each array."""
+        results = executable.execute_sharded([self._put(shards) for shards in inputs])
+        arrays = results.disassemble_into_single_device_arrays()
+        return [[self._get(shard) for shard in shards] for shards in arrays]
+
+    def _shardings(self, protos: Any, count: int) -> list[Any]:
+        shardings = [self.api.HloSharding.from_proto(proto) for proto in protos or []]
+        return shardings or [self.api.HloSharding.replicate()] * count
+
+    def run(self, executable: Any, program: Program, inputs: list[Any]) -> dict[int, list[Any]]:
+        """The outputs as device 0 has them, and as each device has them that disagrees with it."""
+        if program.devices == 1:
+            return {0: [shards[0] for shards in self._execute(executable, [[x] for x in inputs])]}
+        taken = self._shardings(executable.get_parameter_shardings(), len(inputs))
+        given = self._shardings(executable.get_output_shardings(), len(program.output_sizes))
+        results = self._execute(
+            executable, [split(x, taken[i], program.devices) for i, x in enumerate(inputs)]
+        )
+        distinct: dict[bytes, tuple[int, list[Any]]] = {}
+        for device in range(program.devices):
+            outputs = [
+                join(results[i], given[i], sizes, device)
+                for i, sizes in enumerate(program.output_sizes)
+            ]
+            distinct.setdefault(b"".join(x.tobytes() for x in outputs), (device, outputs))
+        return dict(distinct.values())

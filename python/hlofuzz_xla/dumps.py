@@ -1,0 +1,42 @@
+"""Asks XLA for dumps, and makes them exact.
+
+While XLA compiles, it flushes subnormals to zero, also those of the constants that it prints. So
+a dump that is to be interpreted is taken as a proto, and printed afterwards. Only text is sure to
+be there after a crash.
+"""
+
+from pathlib import Path
+
+from hlofuzz_xla.compiler import Compiler
+
+
+def dump_options(folder: Path, passes: str, *, exact: bool, constants: bool) -> dict[str, str]:
+    """`passes` is a regular expression. If it is empty, only the first and last module appear."""
+    return {
+        "xla_dump_to": str(folder),
+        "xla_dump_hlo_as_text": str(not exact).lower(),
+        "xla_dump_hlo_as_proto": str(exact).lower(),
+        "xla_dump_large_constants": str(constants).lower(),
+        "xla_dump_hlo_pass_re": passes,
+    }
+
+
+def text_of(compiler: Compiler, module_proto: bytes) -> str:
+    options = compiler.hlo.HloPrintOptions()
+    options.print_large_constants = True
+    module = compiler.hlo.HloModule.from_serialized_hlo_module_proto(module_proto)
+    return str(module.to_string(options))
+
+
+def print_protos(compiler: Compiler, folder: Path) -> None:
+    """Writes NAME.txt for each NAME.hlo.pb."""
+    for dump in folder.glob("*.hlo.pb"):
+        text = dump.with_name(dump.name.removesuffix(".hlo.pb") + ".txt")
+        text.write_text(text_of(compiler, _first_field(dump.read_bytes())))
+
+
+def _first_field(message: bytes) -> bytes:
+    """A dump is an HloProto, which jaxlib cannot read: a tag, a length, the module, and more."""
+    end = next(i for i in range(1, 11) if message[i] < 0x80) + 1
+    length = sum((byte & 0x7F) << 7 * i for i, byte in enumerate(message[1:end]))
+    return message[end : end + length]

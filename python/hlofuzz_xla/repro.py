@@ -1,0 +1,58 @@
+"""Shows a bug in XLA. While the bug is there, this script does not exit with 0.
+
+On the CPU it needs only jaxlib, and on other platforms jax too. Written by hlofuzz.
+"""
+
+import faulthandler
+import importlib
+import sys
+from typing import Any
+
+import numpy as np
+
+from hlofuzz_xla.compiler import Compiler, Program, set_environment
+
+true, false, inf, nan = True, False, np.inf, np.nan
+
+# BEGIN CASE
+PLATFORM, XLA_FLAGS, HLO, SECONDS = "cpu", "", "", 120
+SETTINGS: dict[str, Any] = {}
+INPUTS: list[Any] = []
+WRONG_ELEMENT: Any = None
+FALSE_TRIP_COUNT: Any = None
+# END CASE
+
+
+def is_allowed(outputs: list[Any], output: int, offset: int, part: str, allowed: Any) -> bool:
+    low, high, may_be_nan = allowed
+    value = getattr(outputs[output].reshape(-1)[offset].item(), part)
+    wanted = [] if low is None else [f"{low}" if low == high else f"from {low} to {high}"]
+    print(f"element {offset} of output {output} has the {part} part {value},", end=" ")
+    print("and must be", " or ".join(wanted + ["nan"] * may_be_nan))
+    return bool(may_be_nan if value != value else low is not None and low <= value <= high)
+
+
+def main() -> None:
+    program = Program(HLO, **SETTINGS)
+    set_environment(program.devices, XLA_FLAGS)
+    compiler = Compiler(PLATFORM)
+    # A hang ends with a traceback, and a status of 1.
+    faulthandler.dump_traceback_later(SECONDS, exit=True)
+    executable = compiler.compile(compiler.to_stablehlo(program), program)
+    if FALSE_TRIP_COUNT:
+        claimed, taken = FALSE_TRIP_COUNT
+        if f'"known_trip_count":{{"n":"{claimed}"}}' in executable.hlo_modules()[0].to_string():
+            sys.exit(f"XLA gives a loop of {taken} trips a known_trip_count of {claimed}.")
+    narrow = importlib.import_module("ml_dtypes")
+    inputs = [
+        np.array(data, getattr(narrow, name, name)).reshape(dims) for name, dims, data in INPUTS
+    ]
+    for device, outputs in compiler.run(executable, program, inputs).items():
+        print(f"outputs on device {device}:", *outputs, sep="\n")
+        if WRONG_ELEMENT and not is_allowed(outputs, *WRONG_ELEMENT):
+            sys.exit("The result is wrong.")
+    print("The bug did not show.")
+
+
+if __name__ == "__main__":
+    main()
