@@ -7,10 +7,23 @@
 namespace hlofuzz {
 namespace {
 
+int64_t ReadIndex(Scanner& scanner) {
+  const int64_t index = scanner.Integer();
+  if (index < 0) scanner.Fail("an index is negative");
+  return index;
+}
+
 Dims ReadPath(Scanner& scanner) {
   Dims path;
-  scanner.List('{', '}', [&] { path.push_back(scanner.Integer()); });
+  scanner.List('{', '}', [&] { path.push_back(ReadIndex(scanner)); });
   return path;
+}
+
+bool ReadIsRequired(Scanner& scanner) {
+  const absl::string_view kind = scanner.Word();
+  if (kind != "may-alias" && kind != "must-alias")
+    scanner.FailExpecting("a kind of alias");
+  return kind == "must-alias";
 }
 
 Alias ReadAlias(Scanner& scanner) {
@@ -20,11 +33,11 @@ Alias ReadAlias(Scanner& scanner) {
     scanner.Expect(':');
   }
   const bool has_path = scanner.Accept('(');
-  alias.input = scanner.Integer();
+  alias.input = ReadIndex(scanner);
   if (!has_path) return alias;
   scanner.Expect(',');
   alias.path = ReadPath(scanner);
-  if (scanner.Accept(',')) alias.is_required = scanner.Word() == "must-alias";
+  if (scanner.Accept(',')) alias.is_required = ReadIsRequired(scanner);
   scanner.Expect(')');
   return alias;
 }

@@ -56,9 +56,11 @@ std::optional<int64_t> ParseKnownTripCount(absl::string_view text) {
   const auto config = nlohmann::json::parse(Unquoted(text), nullptr,
                                             /*allow_exceptions=*/false);
   if (!config.contains(kKey) || !config[kKey].is_object()) return std::nullopt;
-  const nlohmann::json n = config[kKey].value("n", nlohmann::json(0));
+  if (!config[kKey].contains("n")) return 0;
+  const nlohmann::json& n = config[kKey]["n"];
   int64_t count = 0;
-  if (!absl::SimpleAtoi(Unquoted(n.dump()), &count)) return std::nullopt;
+  if (!n.is_primitive() || !absl::SimpleAtoi(Unquoted(n.dump()), &count))
+    return std::nullopt;
   return count;
 }
 

@@ -31,6 +31,13 @@ void ReadSize(Scanner& scanner, Dims& sizes) {
   sizes.push_back(size);
 }
 
+// XLA reserves negative numbers, such as -1 for the host.
+int64_t ReadDevice(Scanner& scanner) {
+  const int64_t device = scanner.Integer();
+  if (device >= kMaxDevices) scanner.Fail("too many devices");
+  return device;
+}
+
 // [2,2]<=[4], [2,2]<=[2,2]T(1,0) or [2,2]0,2,1,3
 void ReadTiles(Scanner& scanner, Sharding& sharding) {
   scanner.List('[', ']', [&] { ReadSize(scanner, sharding.tiles); });
@@ -42,7 +49,7 @@ void ReadTiles(Scanner& scanner, Sharding& sharding) {
     return;
   }
   do {
-    sharding.devices.push_back(scanner.Integer());
+    sharding.devices.push_back(ReadDevice(scanner));
   } while (scanner.Accept(','));
 }
 
@@ -76,6 +83,18 @@ void ReadSuffix(Scanner& scanner, Sharding& sharding) {
   }
 }
 
+// Whether each tile has a device, and each subgroup a dimension.
+bool IsConsistent(const Sharding& tiled) {
+  const int64_t devices = tiled.devices.empty() ? Product(tiled.iota_sizes)
+                                                : std::ssize(tiled.devices);
+  return devices == Product(tiled.tiles) &&
+         std::ranges::all_of(tiled.devices,
+                             [](int64_t id) { return id >= 0; }) &&
+         tiled.subgroups.size() <= tiled.tiles.size() &&
+         (tiled.iota_order.empty() ||
+          IsPermutation(tiled.iota_order, std::ssize(tiled.iota_sizes)));
+}
+
 Sharding ReadLeaf(Scanner& scanner) {
   Sharding sharding;
   if (scanner.Accept("devices=")) {
@@ -85,15 +104,17 @@ Sharding ReadLeaf(Scanner& scanner) {
     sharding.kind = Kind::kNamed;
     ReadNamed(scanner, sharding);
   } else if (scanner.AcceptWord("maximal") && scanner.Accept("device=")) {
-    sharding = {.kind = Kind::kMaximal, .devices = {scanner.Integer()}};
+    sharding = {.kind = Kind::kMaximal, .devices = {ReadDevice(scanner)}};
   } else if (scanner.Accept("single_device[device_id=") ||
              scanner.Accept("maximal_mesh[device_id=")) {
-    sharding = {.kind = Kind::kMaximal, .devices = {scanner.Integer()}};
+    sharding = {.kind = Kind::kMaximal, .devices = {ReadDevice(scanner)}};
     scanner.Expect(']');
   } else {
     sharding.kind = ReadPlainKind(scanner);
   }
   while (scanner.ok() && !scanner.Accept('}')) ReadSuffix(scanner, sharding);
+  if (sharding.kind == Kind::kTiled && !IsConsistent(sharding))
+    scanner.Fail("the devices do not fit the tiles");
   return sharding;
 }
 

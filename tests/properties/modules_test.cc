@@ -17,32 +17,51 @@ Case AnyCase() {
   return GenerateCase(choices);
 }
 
-// Leaves the last case that failed, which is the smallest, in `failed`.
-::testing::AssertionResult KeepsTheResult(const Pass& pass, Case& failed) {
-  return Holds([&] {
-    Case generated = AnyCase();
-    InterpTarget target;
-    const Verdict verdict = Judge(generated, {&pass}, target);
-    if (verdict.outcome != Verdict::Outcome::kFinding) return;
-    failed = std::move(generated);
-    RC_FAIL(Describe(verdict) + "\n" + PrintModule(*failed.module));
-  });
+struct Tally {
+  int cases = 0;
+  int agreed = 0;
+  // Of those that agreed, the ones that the pass changed.
+  int changed = 0;
+  // The last case that failed, which is the smallest.
+  Case failed;
+};
+
+void JudgeAnyCase(const Pass& pass, Tally& tally) {
+  Case generated = AnyCase();
+  InterpTarget target;
+  const Verdict verdict = Judge(generated, {&pass}, target);
+  ++tally.cases;
+  if (verdict.outcome == Verdict::Outcome::kAgrees) {
+    ++tally.agreed;
+    if (verdict.passes.at(0).changed) ++tally.changed;
+  }
+  if (verdict.outcome != Verdict::Outcome::kFinding) return;
+  tally.failed = std::move(generated);
+  RC_FAIL(Describe(verdict) + "\n" + PrintModule(*tally.failed.module));
 }
 
 TEST(ModuleProperties, EachPassKeepsTheResult) {
   for (const Pass* pass : AllPasses()) {
-    Case failed;
-    EXPECT_TRUE(KeepsTheResult(*pass, failed)) << pass->name;
+    SCOPED_TRACE(pass->name);
+    Tally tally;
+    // Some passes change only three cases in a hundred.
+    EXPECT_TRUE(Holds([&] {
+      for (int i = 0; i < 4; ++i) JudgeAnyCase(*pass, tally);
+    }));
+    // A case that is not judged, or not changed, proves nothing.
+    EXPECT_GE(tally.agreed, 0.9 * tally.cases);
+    EXPECT_GT(tally.changed, 0);
   }
 }
 
 TEST(ModuleProperties, AWrongPassFailsAndItsCaseShrinks) {
   const PlantedPasses planted;
-  Case failed;
-  ASSERT_FALSE(KeepsTheResult(*FindPass("planted-dangling"), failed));
+  Tally tally;
+  ASSERT_FALSE(
+      Holds([&] { JudgeAnyCase(*FindPass("planted-dangling"), tally); }));
   // The smallest loop has 18 instructions, and a case starts with about 50.
-  EXPECT_LE(failed.module->instruction_count(), 18)
-      << PrintModule(*failed.module);
+  EXPECT_LE(tally.failed.module->instruction_count(), 18)
+      << PrintModule(*tally.failed.module);
 }
 
 TEST(ModuleProperties, PrintingAndParsingChangeNothing) {
