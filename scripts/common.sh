@@ -32,15 +32,19 @@ need_test_packages() {
   need_build_packages libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev "$@"
 }
 
+# need_venv FOLDER PYTHON REQUIREMENTS
+need_venv() {
+  cmp -s "$3" "$1/requirements.txt" && return
+  echo "Installing with pip into $1: $(xargs <"$3")" >&2
+  "$2" -m venv --clear "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check --requirement "$3"
+  cp "$3" "$1/requirements.txt"
+}
+
 # Puts a Python with tests/requirements.txt first on the PATH.
 need_python() {
   need_packages python3-venv
-  if ! cmp -s tests/requirements.txt build/venv/requirements.txt; then
-    echo "Installing with pip into build/venv: $(xargs <tests/requirements.txt)" >&2
-    python3 -m venv build/venv
-    build/venv/bin/pip install --quiet --requirement tests/requirements.txt
-    cp tests/requirements.txt build/venv/
-  fi
+  need_venv build/venv python3 tests/requirements.txt
   PATH="$PWD/build/venv/bin:$PATH"
 }
 

@@ -4,10 +4,11 @@
 # Checks the tool against sets of real modules, which are not in this
 # repository. DIR holds cases/ and tools/conformance.py.
 suite="$(realpath "${1:?usage: scripts/conformance.sh DIR}")"
-source "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/jaxlib.sh"
 
 scripts/build.sh
 need_python
+need_newest_venv
 hlofuzz=build/release/hlofuzz
 cases="$suite/cases"
 conformance() { python -B "$suite/tools/conformance.py" "$1" "$hlofuzz" "${@:2}"; }
@@ -23,5 +24,7 @@ done
 conformance print "$cases"/{syntax,models,jax}
 conformance verify "$cases"/{models,jax}
 conformance judge "$cases"/{xla-bugs,xla-latitude,haystacks,jax}
+conformance judge "$cases/reports" --only spmd_ --max-skipped 0
+PATH="$PWD/build/venv-newest/bin:$PATH" conformance judge "$cases/reports" --only spmd_ --max-skipped 0
 conformance reduce "$cases/haystacks"
 HLOFUZZ_CASES="$cases" pytest --quiet tests/real_modules

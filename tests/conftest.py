@@ -1,11 +1,14 @@
 import inspect
+import json
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from support import xla_corpus
 
 BUILD = Path(__file__).parent.parent / "build" / "release"
 
@@ -84,3 +87,33 @@ def shell(tmp_path):
         return done.stdout
 
     return run
+
+
+@pytest.fixture
+def plant_in_jaxlib(monkeypatch):
+    """Gives jaxlib faults, in each Python that starts later. See stand_in/sitecustomize.py."""
+
+    def plant(faults):
+        monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "stand_in"))
+        monkeypatch.setenv("PLANTED_IN_JAXLIB", json.dumps(faults))
+
+    return plant
+
+
+@pytest.fixture(scope="session")
+def xla_bug():
+    """Any case of corpus/xla that a pass of this jaxlib gets wrong. Without the pass it agrees."""
+    for name, outcomes in xla_corpus.recorded().items():
+        last_seen = outcomes.get(xla_corpus.JAXLIB) or [*outcomes.values()][-1]
+        kind, _, blame = last_seen.partition(" in ")
+        off = f"--xla-flags=--xla_disable_hlo_passes={blame}"
+        if (
+            kind == "wrong-result"
+            and blame in ("algsimp", "constant_folding")
+            and (xla_corpus.FOLDER / f"{name}.inputs.npz").exists()
+            and xla_corpus.outcome(name) == last_seen
+            and xla_corpus.outcome(name, off) == "agrees"
+        ):
+            file, _, inputs = xla_corpus.arguments(name)
+            return SimpleNamespace(file=file, inputs=inputs, blame=blame)
+    pytest.fail("No case of corpus/xla shows a wrong pass. Add one from a hunt on this jaxlib.")

@@ -37,3 +37,28 @@ jobs:
         with:
           name: results
           path: results
+
+  xla:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 45
+    env:
+      CCACHE_DIR: /tmp/ccache
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/cache/restore@v4
+        with:
+          path: /tmp/ccache
+          key: ccache-release-${{ github.sha }}
+          restore-keys: ccache-release-
+      - uses: ./.github/actions/micromamba
+      - name: The jaxlib of Debian's Python
+        run: scripts/test.sh -m xla --junitxml=results/xla.xml
+      - name: The newest jaxlib
+        if: ${{ !cancelled() }}
+        run: scripts/test-newest-xla.sh --junitxml=results/newest-xla.xml
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: results-xla
+          path: results

@@ -29,6 +29,8 @@ jobs:
           path: findings
           key: findings-${{ matrix.script }}-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: findings-${{ matrix.script }}-
+      - uses: ./.github/actions/micromamba
+        if: ${{ matrix.script == 'hunt' }}
       - run: scripts/${{ matrix.script }}.sh --time=1h --junit=junit.xml
       - uses: actions/cache/save@v4
         if: always()

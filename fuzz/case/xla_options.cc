@@ -26,16 +26,19 @@ absl::Span<const XlaOptionInfo> AllXlaOptions() {
        15},
       {"xla_allow_excess_precision", kPasses, {"false"}, 5},
       {"xla_cpu_copy_insertion_use_region_analysis", kPasses, {"true"}, 15},
-      {"xla_cpu_enable_concurrency_optimized_scheduler",
-       kPasses,
-       {"true", "false"},
+      {"xla_cpu_scheduler_type",
+       kCodeGeneration,
+       {"CPU_SCHEDULER_TYPE_MEMORY_OPTIMIZED"},
        10},
-      // The next three also save most of the time of a compile.
+      // The next three also save most of the time of a compile. In jaxlib
+      // 0.12, the first does nothing and the third is gone.
       {"xla_cpu_parallel_codegen_split_count", kCodeGeneration, {"1"}, 90},
       {"xla_backend_optimization_level", kCodeGeneration, {"0", "0", "1"}, 40},
       {"xla_cpu_use_fusion_emitters", kCodeGeneration, {"false"}, 40},
       {"xla_cpu_prefer_vector_width", kCodeGeneration, {"128", "512"}, 10},
-      {"xla_cpu_multi_thread_eigen", kCodeGeneration, {"false"}, 5},
+      // These do nothing in jaxlib 0.10, but stored cases ask for them.
+      {"xla_cpu_enable_concurrency_optimized_scheduler", kPasses, {}, 0},
+      {"xla_cpu_multi_thread_eigen", kCodeGeneration, {}, 0},
   };
   return *kOptions;
 }

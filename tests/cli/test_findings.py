@@ -74,16 +74,13 @@ def test_a_later_format_is_refused_by_name(planted, findings, tmp_path):
     assert "format 99" in planted("replay", record.parent, status=2).stderr
 
 
-def test_the_script_shows_a_bug_in_xla_while_it_is_there(hlofuzz, module, tmp_path, monkeypatch):
-    file = module(
-        "x = s32[2] parameter(0)\nc = s32[2] constant({-1, 1})\n"
-        "z = count-leading-zeros(c)\nr = add(x, z)"
-    )
-    hlofuzz("check", file, "--target=xla", "--python", sys.executable, status=1)
+def test_the_script_shows_a_bug_in_xla_while_it_is_there(hlofuzz, xla_bug, tmp_path, monkeypatch):
+    xla = ["--target=xla", "--python", sys.executable]
+    hlofuzz("check", xla_bug.file, "--inputs", xla_bug.inputs, *xla, status=1)
     (script,) = tmp_path.glob("findings/*/repro.py")
     shown = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert shown.returncode == 1 and "The result is wrong" in shown.stderr
-    monkeypatch.setenv("XLA_FLAGS", "--xla_disable_hlo_passes=constant_folding")
+    monkeypatch.setenv("XLA_FLAGS", f"--xla_disable_hlo_passes={xla_bug.blame}")
     assert subprocess.run([sys.executable, script], capture_output=True).returncode == 0
 
 

@@ -9,12 +9,16 @@ XLA = ["--python", sys.executable]
 CORPUS = Path(__file__).parents[2] / "corpus"
 
 
-def test_a_hunt_finds_bugs_on_both_targets_and_surveys_the_passes(hlofuzz, tmp_path):
+def test_a_hunt_finds_bugs_on_both_targets_and_surveys_the_passes(
+    hlofuzz, tmp_path, plant_in_jaxlib
+):
+    plant_in_jaxlib({"xor": "or"})
     done = hlofuzz("hunt", "--seed=1", "--runs=420", "--reduce-time=2s", "--json", *XLA, status=1)
     summary = json.loads(done.stdout)
     assert summary["cases"] == 420
     assert 0 < summary["target_passes"]["algsimp"] <= summary["surveyed"] <= 40
     causes = [finding["cause"] for finding in summary["findings"]]
+    assert "wrong-result in import [xor]" in causes
     assert len(causes) == len(set(causes))
     assert not any(cause.startswith("internal") for cause in causes)
     assert len(list((tmp_path / "findings").glob("*/finding.json"))) == len(causes)
@@ -39,12 +43,12 @@ def test_replies_stay_in_step_after_xla_dies_between_cases(tmp_path):
     assert [line.split()[0] for line in replies.splitlines()] == [b"version", b"ok", b"version"]
 
 
-def test_a_case_may_ask_for_options(hlofuzz, tmp_path):
-    body = "ENTRY main {\nc = s32[2] constant({-1, 1})\nr = count-leading-zeros(c)\n}"
-    for name, status in (("constant_folding", 0), ("cse", 1)):
+def test_a_case_may_ask_for_options(hlofuzz, xla_bug, tmp_path):
+    _, body = xla_bug.file.read_text().split("\n", 1)
+    for name, status in ((xla_bug.blame, 0), ("cse", 1)):
         option = f'hlofuzz_xla_disable_hlo_passes="{name}"'
         (tmp_path / "m.hlo").write_text(f"HloModule m, frontend_attributes={{{option}}}\n{body}")
-        hlofuzz("check", "m.hlo", "--target=xla", *XLA, status=status)
+        hlofuzz("check", "m.hlo", "--inputs", xla_bug.inputs, "--target=xla", *XLA, status=status)
     (script,) = tmp_path.glob("findings/*/repro.py")
     assert "--xla_disable_hlo_passes=cse" in script.read_text()
 

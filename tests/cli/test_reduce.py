@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support.xla_corpus import with_root
 
 CORPUS = Path(__file__).parents[2] / "corpus"
 LOOPS = CORPUS / "parser" / "loops.hlo"
@@ -110,15 +111,14 @@ def test_a_libfuzzer_file_is_known_by_its_name(planted, tmp_path):
     assert instructions(tmp_path / "small.hlo") == 1
 
 
-def test_a_bug_in_xla_keeps_its_blame(hlofuzz, module, tmp_path):
-    file = module(
-        "x = s32[3] parameter(0)\nc = s32[3] constant({5, -1, 1})\n"
-        "z = count-leading-zeros(c)\ns = add(x, z)\nr = negate(s)"
-    )
+def test_a_bug_in_xla_keeps_its_blame(hlofuzz, xla_bug, tmp_path):
+    extra = "n = s32[3] iota(), iota_dimension=0\nROOT both = tuple(negate(n), {old})"
     xla = ["--target=xla", "--python", sys.executable]
-    hlofuzz("reduce", file, *xla, "--output=small.hlo")
-    assert instructions(tmp_path / "small.hlo") == 2
-    assert "constant_folding" in hlofuzz("check", "small.hlo", *xla, status=1).stdout
+    file = with_root(xla_bug.file, extra, tmp_path)
+    hlofuzz("reduce", file, "--inputs", xla_bug.inputs, *xla, "--output=small.hlo")
+    assert instructions(tmp_path / "small.hlo") <= instructions(xla_bug.file)
+    inputs = [f"--inputs={file}" for file in tmp_path.glob("small.inputs.npz")]
+    assert f" in {xla_bug.blame}" in hlofuzz("check", "small.hlo", *inputs, *xla, status=1).stdout
 
 
 def test_the_inputs_beside_the_input_are_kept_unasked(hlofuzz, big):

@@ -3,13 +3,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.xla_corpus import with_root
 
 XLA = ["--python", sys.executable]
 CORPUS = Path(__file__).parents[2] / "corpus"
 SUBTRACT = "x = s32[9] parameter(0)\ny = s32[9] parameter(1)\nr = subtract(x, y)"
-
-# In the jaxlib of requirements.txt, constant folding counts 64 bits here.
-FOLDED_WRONGLY = "c = s32[2] constant({-1, 1})\nr = count-leading-zeros(c)"
 
 
 def finding_of(hlofuzz, *args):
@@ -24,41 +22,47 @@ def test_xla_agrees_on_a_loop(hlofuzz, target):
 
 
 @pytest.mark.parametrize("target", ["xla", "xla-passes"])
-def test_a_wrong_result_is_blamed_on_its_pass(hlofuzz, module, tmp_path, target):
-    finding = finding_of(hlofuzz, module(FOLDED_WRONGLY), "--target", target, *XLA)
-    assert (finding["kind"], finding["blame"]) == ("wrong-result", "constant_folding")
+def test_a_wrong_result_is_blamed_on_its_pass(hlofuzz, xla_bug, tmp_path, target):
+    inputs = ["--inputs", xla_bug.inputs]
+    finding = finding_of(hlofuzz, xla_bug.file, *inputs, "--target", target, *XLA)
+    assert (finding["kind"], finding["blame"]) == ("wrong-result", xla_bug.blame)
     assert finding["confirmed"]
     folder = tmp_path / finding["path"]
-    assert "count-leading-zeros(" in (folder / "before.hlo").read_text()
-    assert "-32" in (folder / "after.hlo").read_text()
+    right, before, after = (
+        hlofuzz("run", file, *inputs).stdout
+        for file in (xla_bug.file, folder / "before.hlo", folder / "after.hlo")
+    )
+    assert right == before != after
 
 
-def test_a_subnormal_constant_survives_the_dumps(hlofuzz, module):
-    tiny = "t = f32[] constant(1e-45)\n"
+def test_a_subnormal_constant_survives_the_dumps(hlofuzz, module, xla_bug, tmp_path):
+    tiny = "tiny = f32[] constant(1e-45)\n"
     hlofuzz("check", module(tiny), "--target=xla-passes", *XLA)
-    both = module(f"{tiny}{FOLDED_WRONGLY}\nboth = tuple(t, r)")
-    assert finding_of(hlofuzz, both, "--target=xla", *XLA)["blame"] == "constant_folding"
+    both = with_root(xla_bug.file, tiny + "ROOT both = tuple(tiny, {old})", tmp_path)
+    finding = finding_of(hlofuzz, both, "--inputs", xla_bug.inputs, "--target=xla", *XLA)
+    assert finding["blame"] == xla_bug.blame
 
 
 def test_a_tuple_constant_reaches_xla(hlofuzz, module):
     hlofuzz("check", module("t = (s32[], (f32[])) constant((1, (2)))"), "--target=xla", *XLA)
 
 
-def test_flags_reach_xla(hlofuzz, module):
-    off = "--xla-flags=--xla_disable_hlo_passes=constant_folding"
-    hlofuzz("check", module(FOLDED_WRONGLY), "--target=xla", off, *XLA)
+def test_flags_reach_xla(hlofuzz, xla_bug):
+    check = ["check", xla_bug.file, "--inputs", xla_bug.inputs, "--target=xla", *XLA]
+    hlofuzz(*check, status=1)
+    hlofuzz(*check, f"--xla-flags=--xla_disable_hlo_passes={xla_bug.blame}")
 
 
-def test_a_crash_in_xla_is_a_finding(hlofuzz, module):
-    file = module("a = s32[] constant(7)\nz = s32[] constant(0)\nr = divide(a, z)")
-    finding = finding_of(hlofuzz, file, "--target=xla", *XLA)
+def test_a_crash_in_xla_is_a_finding(hlofuzz, module, plant_in_jaxlib):
+    plant_in_jaxlib({"subtract": "SIGFPE"})
+    finding = finding_of(hlofuzz, module(SUBTRACT), "--target=xla", *XLA)
     assert (finding["kind"], finding["blame"]) == ("crash", "import")
     assert "signal 8" in finding["detail"]
 
 
-def test_an_op_that_xla_lacks_is_not_judged(hlofuzz, module):
-    file = module("x = f32[3] parameter(0)\nr = acos(x)")
-    assert "lacks" in hlofuzz("check", file, "--target=xla", *XLA, status=3).stderr
+def test_an_op_that_xla_lacks_is_not_judged(hlofuzz, module, plant_in_jaxlib):
+    plant_in_jaxlib({"subtract": "op-of-a-later-version"})
+    assert "lacks" in hlofuzz("check", module(SUBTRACT), "--target=xla", *XLA, status=3).stderr
 
 
 def test_useless_ranges_point_to_a_tolerance(hlofuzz, module):

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -19,18 +20,31 @@ def venv(tmp_path):
     (tmp_path / "venv").symlink_to(sys.prefix)
 
 
-def test_a_jax_program_gives_a_wrong_answer(shell, tmp_path):
+def test_a_jax_program_is_saved_and_judged(shell, tmp_path):
     (program,) = blocks("wrong-answer.md", "python")
-    save, check, compare = blocks("wrong-answer.md")
+    save, check, _ = blocks("wrong-answer.md")
     (tmp_path / "program.py").write_text(program)
     shell(save)
-    assert "wrong-result in algsimp [dynamic-slice]" in shell(check, status=1)
+    page = (DOCS / "wrong-answer.md").read_text()
+    jaxlib, cause = re.search(r"jaxlib (\S+) gives `(.*?)`", page).groups()
+    if version("jaxlib") != jaxlib:
+        assert re.search("agrees|wrong-result", shell(check, status=(0, 1)))
+        return
+    assert cause in shell(check, status=1)
     (reduced,) = tmp_path.glob("findings/*/reduced.hlo")
     assert "tanh" in (tmp_path / "model.hlo").read_text() and "tanh" not in reduced.read_text()
-    assert "0 of 1 findings still fail" in shell(compare)
 
 
-def test_i_maintain_a_backend(shell, tmp_path, monkeypatch):
+def test_a_wrong_answer_is_blamed_and_worked_round(shell, tmp_path, xla_bug):
+    _, check, compare = blocks("wrong-answer.md")
+    shutil.copy(xla_bug.file, tmp_path / "model.hlo")
+    shutil.copy(xla_bug.inputs, tmp_path / "inputs.npz")
+    assert f"wrong-result in {xla_bug.blame}" in shell(check, status=1)
+    assert "0 of 1 findings still fail" in shell(compare.replace("algsimp", xla_bug.blame))
+
+
+def test_i_maintain_a_backend(shell, tmp_path, monkeypatch, plant_in_jaxlib):
+    plant_in_jaxlib({"xor": "or"})
     monkeypatch.setenv("platform", "cpu")
     doctor, fuzz, silence, replay = blocks("backend.md")
     assert re.search(r"^xla +works", shell(doctor), re.MULTILINE)

@@ -1,12 +1,11 @@
-"""Works out the right result of each bug in corpus/xla without the interpreter."""
+"""Runs each bug in corpus/xla on XLA, and works out its right result without the interpreter."""
 
-from pathlib import Path
+import re
 
 import numpy as np
 import pytest
 from ml_dtypes import bfloat16, float8_e4m3fn
-
-FOLDER = Path(__file__).parents[2] / "corpus" / "xla"
+from support.xla_corpus import FOLDER, JAXLIB, NAMES, ROOT, outcome, recorded
 
 
 def block(array, start, size):
@@ -120,10 +119,32 @@ RIGHT = {
 }
 
 
-def test_each_reproducer_has_a_right_value_and_a_row_in_the_docs():
-    assert {file.stem for file in FOLDER.glob("*.hlo")} == set(RIGHT)
-    table = (FOLDER.parents[1] / "docs" / "xla-bugs.md").read_text()
-    assert [name for name in RIGHT if f"`{name}`" not in table] == []
+def test_each_reproducer_has_a_right_value_and_an_outcome_on_each_jaxlib_of_ci():
+    assert set(NAMES) == set(RIGHT) == set(recorded())
+    pins = "".join(file.read_text() for file in ROOT.glob("tests/requirements*.txt"))
+    versions = re.findall(r"jaxlib==(\S+)", pins)
+    assert len(versions) == 2
+    for name, outcomes in recorded().items():
+        assert all(outcomes.get(version) for version in versions), name
+        assert any(" in " in seen for seen in outcomes.values()), f"{name} never fails"
+
+
+def test_the_manual_says_on_which_versions_each_fails():
+    page = (ROOT / "docs" / "xla-bugs.md").read_text()
+    fails_on = dict(re.findall(r"^\| `(\w+)` \|.*?\|.*?\| (.*?) \|", page, re.MULTILINE))
+    assert set(fails_on) == set(NAMES)
+    for name, outcomes in recorded().items():
+        listed = fails_on[name].split(";")[0].split(", ")
+        for version, seen in outcomes.items():
+            assert (listed == ["all"] or version in listed) == (" in " in seen), (name, version)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_xla_does_what_is_recorded(name):
+    outcomes = recorded()[name]
+    if JAXLIB not in outcomes:
+        pytest.skip(f"tests/support/xla_corpus.py has not recorded jaxlib {JAXLIB}")
+    assert outcome(name) in outcomes[JAXLIB].split(" or ")
 
 
 @pytest.mark.parametrize("name", RIGHT)

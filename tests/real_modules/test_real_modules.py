@@ -9,6 +9,12 @@ from jaxlib import _hlo
 
 CASES = Path(os.environ["HLOFUZZ_CASES"])
 
+# The pass changes how these round, and the ranges of all their results are too wide to judge that.
+TOO_DEEP = {
+    ("conjugate_gradient.before", "algebraic-simplifier"),
+    ("transformer_remat_grad.before", "algebraic-simplifier"),
+}
+
 
 def modules(folder):
     files = sorted((CASES / folder).glob("*.hlo"))
@@ -32,8 +38,11 @@ def passes_that_keep(hlofuzz, what):
 def test_no_pass_that_may_round_otherwise_leaves_the_range(hlofuzz, file):
     inputs = file.with_suffix(".inputs.npz")
     flags = ["--inputs", inputs] if inputs.exists() else []
-    for name in passes_that_keep(hlofuzz, ["range"]):
-        hlofuzz("check", file, f"--passes={name}", *flags, status=(0, 3))
+    names = passes_that_keep(hlofuzz, ["range"])
+    assert "algebraic-simplifier" in names
+    for name in names:
+        allowed = (0, 3) if (file.stem, name) in TOO_DEEP else 0
+        hlofuzz("check", file, f"--passes={name}", *flags, status=allowed)
 
 
 @modules("models")
