@@ -41,11 +41,19 @@ absl::StatusOr<Value> EvaluateBounds(const Module& module,
                                      absl::Span<const Literal> arguments,
                                      const Budget& budget,
                                      SignedOverflow overflow) {
+  return EvaluateLooserBounds(module, arguments, budget, overflow, {});
+}
+
+absl::StatusOr<Value> EvaluateLooserBounds(const Module& module,
+                                           absl::Span<const Literal> arguments,
+                                           const Budget& budget,
+                                           SignedOverflow overflow,
+                                           PinnedResults pinned) {
   HLO_RETURN_IF_ERROR(CheckInputsFit(module, budget, Bounds::CellSize));
   ValueList bounds;
   for (const Literal& argument : arguments)
     bounds.push_back(ExactBounds(argument));
-  const RangeDomain domain(overflow);
+  const RangeDomain domain(overflow, pinned);
   return Evaluator(domain, budget).Call(*module.entry(), bounds);
 }
 

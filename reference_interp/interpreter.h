@@ -10,6 +10,7 @@
 #include "ir/literal/literal.h"
 #include "reference_interp/core/budget.h"
 #include "reference_interp/core/false_trip_count.h"
+#include "reference_interp/core/pinned_results.h"
 #include "reference_interp/core/signed_overflow.h"
 
 namespace hlofuzz {
@@ -45,6 +46,12 @@ absl::StatusOr<Value> EvaluateBounds(
     const Module& module, absl::Span<const Literal> arguments,
     const Budget& budget = {},
     SignedOverflow overflow = SignedOverflow::kWraps);
+// The same, for a compiler that may be held to less than XLA.
+absl::StatusOr<Value> EvaluateLooserBounds(const Module& module,
+                                           absl::Span<const Literal> arguments,
+                                           const Budget& budget,
+                                           SignedOverflow overflow,
+                                           PinnedResults pinned);
 
 // Runs one verified instruction on the given values of its operands.
 absl::StatusOr<Literal> Evaluate(const Instruction& instruction,

@@ -65,7 +65,10 @@ Instruction* SecondOperand(Scope& scope, Opcode opcode, const Shape& shape) {
     case Opcode::kPower: return masked(3);
     case Opcode::kShiftLeft:
     case Opcode::kShiftRightArithmetic:
-    case Opcode::kShiftRightLogical: return masked(BitWidth(shape.type()) - 1);
+    case Opcode::kShiftRightLogical:
+      // XLA pins a shift by the width or more too, but that loses the operand.
+      return scope.choices().Percent(15) ? value
+                                         : masked(BitWidth(shape.type()) - 1);
     default: return value;
   }
 }

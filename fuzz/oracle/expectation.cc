@@ -29,8 +29,10 @@ double DecidedWidth(ElementType type) {
 }
 
 bool IsDecided(const Bounds& bounds, int64_t offset) {
-  if (IsKind(bounds.type(), kBitKinds))
-    return bounds.Get<MaybeInteger>(offset).has_value();
+  if (IsKind(bounds.type(), kBitKinds)) {
+    const size_t listed = bounds.Get<IntegerSet>(offset).listed().size();
+    return bounds.type() == ElementType::kPred ? listed == 1 : listed > 0;
+  }
   const ElementType type = RealType(bounds.type());
   const Box box = bounds.GetBox(offset);
   // What may be flushed to zero is as good as zero.
@@ -48,8 +50,8 @@ bool IsDecided(const Bounds& bounds, int64_t offset) {
 
 bool Allows(const Bounds& bounds, const Literal& actual, int64_t offset) {
   if (IsKind(bounds.type(), kBitKinds)) {
-    const int64_t value = actual.Get<int64_t>(offset);
-    return bounds.Get<MaybeInteger>(offset).value_or(value) == value;
+    return bounds.Get<IntegerSet>(offset).Contains(actual.Get<int64_t>(offset),
+                                                   bounds.type());
   }
   const Box box = bounds.GetBox(offset);
   const Complex value = actual.Get<Complex>(offset);
@@ -72,14 +74,44 @@ std::string DescribePart(const Range& range, double actual, ElementType type) {
   return text;
 }
 
+std::string IntegerText(int64_t value, ElementType type) {
+  return ElementToString(Literal::Integer(type, value), 0);
+}
+
+std::string DescribeIntegers(const IntegerSet& set, ElementType type) {
+  if (set.listed().empty()) {
+    return absl::StrCat("[", IntegerText(set.low(), type), ", ",
+                        IntegerText(set.high(), type), "]");
+  }
+  return absl::StrJoin(set.listed(), " or ",
+                       [&](std::string* text, int64_t value) {
+                         *text += IntegerText(value, type);
+                       });
+}
+
+// An Outlier has only two ends. If `actual` lies in a gap of the set, they are
+// those of the side that holds the interpreter's own result.
+std::pair<int64_t, int64_t> EndsThatExclude(int64_t actual, int64_t exact,
+                                            const IntegerSet& set,
+                                            ElementType type) {
+  const auto is_below = [&](int64_t value) {
+    return IsSigned(type)
+               ? value < actual
+               : static_cast<uint64_t>(value) < static_cast<uint64_t>(actual);
+  };
+  const absl::Span<const int64_t> listed = set.listed();
+  const auto above = std::ranges::partition_point(listed, is_below);
+  if (above == listed.begin() || above == listed.end())
+    return {set.low(), set.high()};
+  return is_below(exact) ? std::pair(set.low(), above[-1])
+                         : std::pair(*above, set.high());
+}
+
 std::string DescribeAllowed(const Bounds& bounds, const Literal& actual,
                             int64_t offset) {
   const ElementType type = bounds.type();
-  if (IsKind(type, kBitKinds)) {
-    return ElementToString(
-        Literal::Integer(type, bounds.Get<MaybeInteger>(offset).value_or(0)),
-        0);
-  }
+  if (IsKind(type, kBitKinds))
+    return DescribeIntegers(bounds.Get<IntegerSet>(offset), type);
   const Box box = bounds.GetBox(offset);
   const Complex value = actual.Get<Complex>(offset);
   const std::string real = DescribePart(box.real, value.real(), RealType(type));
@@ -115,6 +147,22 @@ std::optional<std::string> FindOutlier(const Value& allowed,
                         " of ", got.size(), " elements are wrong)");
   }
   return std::nullopt;
+}
+
+// Ranges that take less for granted than the usual ones. Each adds its premise
+// to those of the one before, and the usual ones add that overflow wraps.
+struct LooserRanges {
+  Premise premise;
+  PinnedResults pinned;
+};
+constexpr LooserRanges kLooserRanges[] = {
+    {Premise::kNone, {.wide_shifts = false, .saturation = false}},
+    {Premise::kConversionSaturates, {.wide_shifts = false}},
+    {Premise::kWideShiftEmpties, {}},
+};
+
+Mismatch RestingOn(Premise premise, absl::string_view detail) {
+  return {absl::StrCat(detail, PremiseCaveat(premise)), premise};
 }
 
 }  // namespace
@@ -170,13 +218,15 @@ std::optional<Mismatch> Expectation::Compare(const Literal& actual) const {
                  : hlofuzz::FindMismatch(exact_, actual);
   if (!detail.has_value()) return std::nullopt;
   if (!has_bounds || case_ == nullptr) return Mismatch{*detail};
-  const absl::StatusOr<Value> lenient = EvaluateBounds(
-      *case_->module, case_->inputs, budget_, SignedOverflow::kIsUnknown);
-  if (!lenient.ok()) return Mismatch{*detail};
-  if (const auto anyway = FindOutlier(*lenient, actual))
-    return Mismatch{*anyway};
-  return Mismatch{absl::StrCat(*detail, kOnlyIfOverflowWraps),
-                  Premise::kOverflowWraps};
+  for (const auto& [premise, pinned] : kLooserRanges) {
+    const absl::StatusOr<Value> looser =
+        EvaluateLooserBounds(*case_->module, case_->inputs, budget_,
+                             SignedOverflow::kIsUnknown, pinned);
+    if (!looser.ok()) return Mismatch{*detail};
+    if (const auto anyway = FindOutlier(*looser, actual))
+      return RestingOn(premise, *anyway);
+  }
+  return RestingOn(Premise::kOverflowWraps, *detail);
 }
 
 std::optional<std::string> Expectation::FindMismatch(
@@ -196,8 +246,12 @@ std::optional<Outlier> Expectation::FirstOutlier(const Literal& actual) const {
     for (int64_t i = 0; i < got.size(); ++i) {
       if (Allows(bounds, got, i)) continue;
       if (IsKind(got.type(), kBitKinds)) {
-        const std::string value = DescribeAllowed(bounds, got, i);
-        return Outlier{output, i, false, value, value};
+        const auto [low, high] =
+            EndsThatExclude(got.Get<int64_t>(i),
+                            Literal(exact_.Leaves()[output]).Get<int64_t>(i),
+                            bounds.Get<IntegerSet>(i), got.type());
+        return Outlier{output, i, false, IntegerText(low, got.type()),
+                       IntegerText(high, got.type())};
       }
       const Box box = bounds.GetBox(i);
       const bool imaginary = box.real.Contains(got.Get<Complex>(i).real());

@@ -56,7 +56,7 @@ class Expectation {
   Literal exact_;
   std::optional<Value> bounds_;
   int64_t decided_ = 0;
-  // Set for ranges, to work out later whether a mismatch rests on overflow.
+  // Set for ranges, to work out later whether a mismatch rests on a premise.
   const Case* case_ = nullptr;
   Budget budget_;
 };

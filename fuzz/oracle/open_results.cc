@@ -12,15 +12,8 @@ namespace hlofuzz {
 namespace {
 
 bool IsOpenConstantOp(const Instruction* op) {
-  using enum Opcode;
-  const bool shifts = op->Is(kShiftLeft) || op->Is(kShiftRightLogical) ||
-                      op->Is(kShiftRightArithmetic);
-  if (!shifts && !op->Is(kDivide) && !op->Is(kRemainder)) return false;
-  const std::optional<int64_t> amount =
-      simplifier::IntegerSplatOf(op->operand(1));
-  return amount.has_value() &&
-         (shifts ? *amount < 0 || *amount >= BitWidth(op->shape().type())
-                 : *amount == 0);
+  return (op->Is(Opcode::kDivide) || op->Is(Opcode::kRemainder)) &&
+         simplifier::IntegerSplatOf(op->operand(1)) == 0;
 }
 
 }  // namespace
@@ -50,7 +43,7 @@ std::optional<std::string> FindOpenedResult(const Case& before,
       if (old_array.Get<MaybeInteger>(i).has_value() &&
           !new_array.Get<MaybeInteger>(i).has_value())
         return absl::StrCat("output ", output,
-                            " now rests on a shift or a division that XLA "
+                            " now rests on a division that XLA "
                             "leaves to the implementation");
     }
   }

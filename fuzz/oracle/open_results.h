@@ -12,8 +12,7 @@
 // wrong elsewhere.
 namespace hlofuzz {
 
-// Whether it shifts by a constant that reaches the width, or divides integers
-// by a constant zero.
+// Whether it divides integers by a constant zero.
 bool HasOpenConstantOp(const Module& module);
 
 // Describes an integer of the result that was defined in `before`, and is no

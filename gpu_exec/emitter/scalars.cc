@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "ir/ops/op_table.h"
+#include "ir/ops/product_type.h"
 
 namespace hlofuzz::gpu {
 namespace {
@@ -129,7 +130,11 @@ Expr CompareElements(const Expr& a, Direction direction, const Expr& b,
 }
 
 ProductSum::ProductSum(const Instruction& op)
-    : op_(op), type_(WorkingType(op.shape().type())) {
+    : op_(op),
+      product_type_(ProductType(op.operand(0)->shape().type(),
+                                op.operand(1)->shape().type(),
+                                op.shape().type())) {
+  type_ = WorkingType(product_type_);
   for (const Instruction* operand : op.operands()) {
     if (IsFloat(type_) && operand->shape().type() == ElementType::kF64)
       type_ = ElementType::kF64;
@@ -138,10 +143,9 @@ ProductSum::ProductSum(const Instruction& op)
 
 Expr ProductSum::Factor(int64_t operand, const Expr& element) const {
   const ElementType own = op_.operand(operand)->shape().type();
-  const ElementType result = op_.shape().type();
-  // An operand of another kind than the result is converted to it first.
+  // An operand of another kind than the products is converted to it first.
   const ElementType via =
-      InfoOf(own).kind == InfoOf(result).kind ? own : result;
+      InfoOf(own).kind == InfoOf(product_type_).kind ? own : product_type_;
   return Convert(Convert(element, own, via), via, type_);
 }
 
@@ -151,7 +155,8 @@ Expr ProductSum::Plus(const Expr& sum, const Expr& lhs, const Expr& rhs) const {
 }
 
 Expr ProductSum::Result(const Expr& sum) const {
-  return Convert(sum, type_, op_.shape().type());
+  return Convert(Convert(sum, type_, product_type_), product_type_,
+                 op_.shape().type());
 }
 
 }  // namespace hlofuzz::gpu

@@ -39,6 +39,8 @@ class ProductSum {
  private:
   const Instruction& op_;
   ElementType type_;
+  // What the sums are rounded to, before they get the type of the result.
+  ElementType product_type_;
 };
 
 }  // namespace hlofuzz::gpu

@@ -51,7 +51,8 @@ Instruction* ReversedKernel(const Site& s) {
 // convolution(pad(a, 0), y) => convolution(a, y), with that padding too. Not
 // for floats: an infinite weight would no longer meet the zeros.
 Instruction* PaddedInput(const Site& s) {
-  if (!s.x->Is(kPad) || !IsAll(s.x->operand(1), 0) || !IsInteger(s.type()))
+  if (!s.x->Is(kPad) || !IsAll(s.x->operand(1), 0) || !IsInteger(s.type()) ||
+      !IsKind(s.y->shape().type(), kBitKinds))
     return nullptr;
   const Padding& padding = s.x->Get(attr::kPadding);
   const std::vector<int64_t>& labels = LabelsOf(s).input;

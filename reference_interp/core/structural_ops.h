@@ -1,6 +1,10 @@
 #ifndef HLOFUZZ_REFERENCE_INTERP_CORE_STRUCTURAL_OPS_H_
 #define HLOFUZZ_REFERENCE_INTERP_CORE_STRUCTURAL_OPS_H_
 
+#include <cstdint>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "ir/graph/instruction.h"
 #include "ir/shape/offsets.h"
@@ -43,9 +47,25 @@ StructuralOp Iota, Bitcast, BitcastConvert, Broadcast, Reshape, Transpose,
 StructuralOp Gather, Scatter;
 // Those of the result that get more than one update.
 absl::StatusOr<Offsets> ElementsScatteredToTwice(const Invocation& op);
+// An element of a scatter's updates, and the element that it is for.
+struct Update {
+  int64_t in_array;
+  int64_t in_updates;
+  // Scatter applies it only if all of its window is within bounds.
+  bool window_fits;
+};
+// In order, all that are for an element within bounds.
+absl::StatusOr<std::vector<Update>> UpdatesOf(const Invocation& scatter);
+// Whether `indices_are_sorted` would be true of a gather or a scatter.
+absl::StatusOr<bool> HasSortedIndices(const Invocation& op);
 
 // reductions.cc
 StructuralOp Map, Reduce, ReduceWindow, SelectAndScatter;
+// Of any of the last three: shows which elements, at `base` plus each of
+// `terms`, go into the element `sum` of the result. A sum may come up again.
+using TermsVisitor = absl::FunctionRef<absl::Status(int64_t sum, int64_t base,
+                                                    const Offsets& terms)>;
+absl::Status ForEachReducedTerm(const Invocation& op, TermsVisitor visit);
 
 // sort.cc
 StructuralOp Sort;

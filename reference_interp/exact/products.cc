@@ -1,6 +1,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "ir/ops/product_type.h"
 #include "reference_interp/core/product_terms.h"
 #include "reference_interp/exact/exact_ops.h"
 #include "reference_interp/exact/scalar_ops.h"
@@ -12,7 +13,7 @@ int CarrierNumber(ElementType type) {
   return IsFloat(type) + 2 * IsComplex(type);
 }
 
-// An operand of another kind than the result is converted to it first.
+// An operand of another kind than the products is converted to it first.
 template <typename Carrier>
 std::vector<Carrier> Factors(const Literal& array, ElementType result) {
   if (CarrierNumber(array.type()) == CarrierNumber(result) &&
@@ -35,7 +36,8 @@ Carrier PlusProduct(Carrier sum, Carrier a, Carrier b) {
 
 absl::StatusOr<Literal> SumProducts(const Instruction& op,
                                     LiteralSpan operands) {
-  Literal result(op.shape());
+  Literal result(op.shape().WithType(
+      ProductType(operands[0].type(), operands[1].type(), op.shape().type())));
   WithCarrier(result.type(), [&]<typename Carrier>(Carrier zero) {
     const auto lhs = Factors<Carrier>(operands[0], result.type());
     const auto rhs = Factors<Carrier>(operands[1], result.type());
@@ -48,7 +50,7 @@ absl::StatusOr<Literal> SumProducts(const Instruction& op,
       result.Set(element.offset, Canonical(sum));
     });
   });
-  return result;
+  return ConvertTo(op.shape(), result);
 }
 
 }  // namespace hlofuzz::exact

@@ -3,97 +3,13 @@
 #include <vector>
 
 #include "base/status.h"
-#include "ir/directives/directives.h"
 #include "ir/shape/offsets.h"
 #include "reference_interp/core/scalar_callee.h"
 #include "reference_interp/ranges/range_ops.h"
+#include "reference_interp/ranges/reducer_trial.h"
 
 namespace hlofuzz::ranges {
 namespace {
-
-// Tries a reducer on the elements that it is given, to see whether the order
-// of its applications could matter. It is a test, not a proof.
-class ReducerTest {
- public:
-  ReducerTest(Evaluator& evaluator, const Computation& reducer,
-              ValueSpan arrays)
-      : evaluator_(evaluator), reducer_(reducer), arrays_(arrays) {}
-
-  // Commutative and associative.
-  absl::StatusOr<bool> IsOrderFree() {
-    if (IsPlainlyOrderFree()) return true;
-    for (int64_t i = 0; i < arrays_[0].size(); ++i) {
-      const ValueList a = Element(i);
-      const ValueList b = Element(i + 1);
-      const ValueList c = Element(i + 2);
-      HLO_ASSIGN_OR_RETURN(const ValueList ab, Apply(a, b));
-      HLO_ASSIGN_OR_RETURN(const ValueList ba, Apply(b, a));
-      HLO_ASSIGN_OR_RETURN(const ValueList bc, Apply(b, c));
-      HLO_ASSIGN_OR_RETURN(const ValueList ab_c, Apply(ab, c));
-      HLO_ASSIGN_OR_RETURN(const ValueList a_bc, Apply(a, bc));
-      if (!MayEqual(ab, ba) || !MayEqual(ab_c, a_bc)) return false;
-    }
-    return true;
-  }
-
-  // Padding and partial results put it on either side, and on both.
-  absl::StatusOr<bool> IsIdentity(ValueSpan initial) {
-    const bool commutes = IsPlainlyOrderFree();
-    for (int64_t i = 0; i < arrays_[0].size(); ++i) {
-      const ValueList element = Element(i);
-      HLO_ASSIGN_OR_RETURN(const ValueList before, Apply(initial, element));
-      if (!MayEqual(before, element)) return false;
-      if (commutes) continue;
-      HLO_ASSIGN_OR_RETURN(const ValueList after, Apply(element, initial));
-      if (!MayEqual(after, element)) return false;
-    }
-    HLO_ASSIGN_OR_RETURN(const ValueList twice, Apply(initial, initial));
-    return MayEqual(twice, initial);
-  }
-
-  absl::StatusOr<bool> CommutesWith(ValueSpan initial) {
-    if (IsPlainlyOrderFree()) return true;
-    for (int64_t i = 0; i < arrays_[0].size(); ++i) {
-      HLO_ASSIGN_OR_RETURN(const ValueList before, Apply(initial, Element(i)));
-      HLO_ASSIGN_OR_RETURN(const ValueList after, Apply(Element(i), initial));
-      if (!MayEqual(before, after)) return false;
-    }
-    return true;
-  }
-
- private:
-  bool IsPlainlyOrderFree() const {
-    const Instruction& root = *reducer_.root();
-    return HasTrait(root.opcode(), kCommutative) && !root.Is(Opcode::kMulhi) &&
-           std::ranges::is_permutation(root.operands(), reducer_.parameters());
-  }
-
-  ValueList Element(int64_t offset) const {
-    ValueList element;
-    for (const Value& array : arrays_)
-      element.push_back(ElementOf(array, offset % array.size()));
-    return element;
-  }
-
-  absl::StatusOr<ValueList> Apply(ValueSpan a, ValueSpan b) {
-    ValueList arguments(a.begin(), a.end());
-    arguments.insert(arguments.end(), b.begin(), b.end());
-    HLO_ASSIGN_OR_RETURN(const Value result,
-                         evaluator_.Call(reducer_, arguments));
-    if (a.size() == 1) return ValueList{result};
-    return ValueList(result.elements().begin(), result.elements().end());
-  }
-
-  static bool MayEqual(ValueSpan a, ValueSpan b) {
-    return std::ranges::equal(a, b, [](const Value& x, const Value& y) {
-      return Bounds(x).MayEqual(0, Bounds(y), 0);
-    });
-  }
-
-  Evaluator& evaluator_;
-  const Computation& reducer_;
-  ValueSpan arrays_;
-};
 
 bool Multiplies(const Computation& reducer) {
   return std::ranges::any_of(reducer.instructions(), [](const Instruction* op) {
@@ -179,57 +95,91 @@ void Mix(absl::Span<const int64_t> offsets, std::vector<Value>& arrays) {
   for (const Value& array : arrays) {
     Bounds bounds(array);
     for (const int64_t offset : offsets.subspan(1))
-      bounds.Join(offsets[0], bounds, offset);
+      bounds.Include(offsets[0], bounds, offset);
     for (const int64_t offset : offsets.subspan(1))
       bounds.CopyCell(offset, bounds, offsets[0]);
   }
 }
 
-}  // namespace
-
-// XLA may apply the initial value any number of times.
-absl::StatusOr<Value> Reduction(const Invocation& op) {
-  const size_t count = op.operands.size() / 2;
-  ReducerTest test(op.evaluator, *op.instruction.callee(),
-                   op.operands.first(count));
-  HLO_ASSIGN_OR_RETURN(const bool order_free, test.IsOrderFree());
-  HLO_ASSIGN_OR_RETURN(const bool identity,
-                       test.IsIdentity(op.operands.last(count)));
-  if (!order_free || !identity ||
-      (std::ranges::any_of(op.operands.first(count), MayLeaveRange) &&
-       Multiplies(*op.instruction.callee())))
-    return UnknownBounds(op.shape());
-  return FindStructuralOp(op.instruction.opcode())(op);
+// Reduces without the initial value, but for the sums that have no terms, which
+// stay as in `with_initial`.
+absl::StatusOr<ValueList> ReduceTermsAlone(const Invocation& op,
+                                           const Computation& reducer,
+                                           ValueSpan arrays,
+                                           ValueSpan with_initial,
+                                           bool backwards) {
+  ValueList sums;
+  for (const Value& array : with_initial) sums.push_back(array.Clone());
+  Combiner combiner(op.evaluator, reducer, sums, arrays);
+  std::vector<bool> has_begun(sums[0].size());
+  HLO_RETURN_IF_ERROR(structural::ForEachReducedTerm(
+      op, [&](int64_t sum, int64_t base, const Offsets& terms) -> absl::Status {
+        for (size_t i = 0; i < terms.size(); ++i) {
+          const int64_t term =
+              base + terms[backwards ? terms.size() - 1 - i : i];
+          if (has_begun[sum]) {
+            HLO_RETURN_IF_ERROR(combiner.Fold(sum, term));
+            continue;
+          }
+          has_begun[sum] = true;
+          for (size_t k = 0; k < sums.size(); ++k)
+            sums[k].CopyCell(sum, arrays[k], term);
+        }
+        return absl::OkStatus();
+      }));
+  return sums;
 }
 
-absl::StatusOr<Value> Scatter(const Invocation& op) {
-  HLO_ASSIGN_OR_RETURN(Value result, structural::Scatter(op));
-  HLO_ASSIGN_OR_RETURN(const Offsets contested,
-                       structural::ElementsScatteredToTwice(op));
-  if (contested.empty()) return result;
-  ReducerTest test(op.evaluator, *op.instruction.callee(),
-                   op.operands.last(op.operands.size() / 2));
-  HLO_ASSIGN_OR_RETURN(const bool order_free, test.IsOrderFree());
-  if (order_free && !op.instruction.directives().unique_indices) return result;
-  for (Value& array : result.Leaves()) {
-    const Bounds unknown(Shape::Scalar(array.type()));
-    for (const int64_t offset : contested) array.CopyCell(offset, unknown, 0);
+// XLA may apply the initial value any number of times. If the order is free and
+// twice is as once, that leaves two results: with it, and without. An element
+// is known if they agree, even where the value is no identity of every term, as
+// in an argmax of several -inf.
+absl::StatusOr<Value> ReduceInAnyOrder(const Invocation& op,
+                                       const Computation& reducer,
+                                       ValueSpan arrays) {
+  const ValueSpan initial = op.operands.last(arrays.size());
+  ReducerTrial trial(op.evaluator, reducer);
+  HLO_ASSIGN_OR_RETURN(const bool order_free,
+                       trial.IsOrderFree(arrays, initial));
+  HLO_ASSIGN_OR_RETURN(const ValueList twice, trial.Apply(initial, initial));
+  const auto covers = [](const Value& a, const Value& b) {
+    return Bounds(a).Covers(0, Bounds(b), 0);
+  };
+  if (!order_free || !std::ranges::equal(initial, twice, covers) ||
+      (std::ranges::any_of(arrays, MayLeaveRange) && Multiplies(reducer)))
+    return UnknownBounds(op.shape());
+  HLO_ASSIGN_OR_RETURN(Value result,
+                       FindStructuralOp(op.instruction.opcode())(op));
+  const std::vector<Value> with_initial = result.Leaves();
+  // Going backwards also tries terms that lie far apart in the other order.
+  HLO_ASSIGN_OR_RETURN(const ValueList without,
+                       ReduceTermsAlone(op, reducer, arrays, with_initial,
+                                        /*backwards=*/!trial.IsPlain()));
+  for (size_t k = 0; k < without.size(); ++k) {
+    Bounds sums(with_initial[k]);
+    const Bounds others(without[k]);
+    const Bounds unknown(Shape::Scalar(sums.type()));
+    for (int64_t i = 0; i < sums.size(); ++i) {
+      sums.MayEqual(i, others, i) ? sums.Include(i, others, i)
+                                  : sums.CopyCell(i, unknown, 0);
+    }
   }
   return result;
 }
 
+}  // namespace
+
+absl::StatusOr<Value> Reduction(const Invocation& op) {
+  return ReduceInAnyOrder(op, *op.instruction.callee(),
+                          op.operands.first(op.operands.size() / 2));
+}
+
+// StableHLO defines each element as a reduce of what is scattered to it.
 absl::StatusOr<Value> SelectAndScatter(const Invocation& op) {
-  ReducerTest test(op.evaluator, *op.instruction.callee(1),
-                   op.operands.subspan(1, 1));
-  HLO_ASSIGN_OR_RETURN(const bool order_free, test.IsOrderFree());
-  // XLA may pass the initial value as either operand.
-  HLO_ASSIGN_OR_RETURN(const bool commutes,
-                       test.CommutesWith(op.operands.last(1)));
-  if (!order_free || !commutes ||
-      MayBeNoOrder(*op.instruction.callee(0), op.operands.first(1))) {
+  if (MayBeNoOrder(*op.instruction.callee(0), op.operands.first(1)))
     return UnknownBounds(op.shape());
-  }
-  return structural::SelectAndScatter(op);
+  return ReduceInAnyOrder(op, *op.instruction.callee(1),
+                          op.operands.subspan(1, 1));
 }
 
 absl::StatusOr<Value> Sort(const Invocation& op) {

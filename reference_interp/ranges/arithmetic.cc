@@ -76,17 +76,55 @@ Range Result(Range range, ElementType type) {
   return WithEitherZero(WithRounding(range, type));
 }
 
+// The allowance for the rounding of the logarithms in a ScaledSum.
+constexpr float kLogarithmError = 0x1p-10;
+
+float Log2(double value) { return static_cast<float>(std::log2(value)); }
+
+// Whether all factors but its sum may be folded into a 1, as in
+// (x + a) * 2 * 0.5.
+bool OtherFactorsCancel(const ProductChain& chain, ElementType type) {
+  return chain.sum.terms > 1 && chain.factors > 2 &&
+         std::abs(chain.sum.scale) <=
+             4 * chain.factors * UnitRoundoff(type) + kLogarithmError;
+}
+
 SumChain AsSum(const Range& range, ElementType type) {
   if (const auto* chain = range.OriginIn<SumChain>(type)) return *chain;
-  if (range.low != range.high) return {1, range.magnitude(), 0, 0};
-  if (std::isinf(range.low)) return {1, 0, kInfinity, 0};
-  return {range.low == 0 ? 0.0 : 1.0, std::abs(range.low), QuantumOf(range.low),
-          0};
+  if (range.low == range.high && std::isinf(range.low))
+    return {1, 0, kInfinity, 0};
+  SumChain chain = {1, range.magnitude(), 0, 0};
+  if (range.low == range.high) {
+    chain.terms = range.low == 0 ? 0 : 1;
+    chain.quantum = QuantumOf(range.low);
+  }
+  const auto* product = range.OriginIn<ProductChain>(type);
+  if (product == nullptr) return chain;
+  if (range.is_point()) {
+    chain.product = static_cast<float>(range.magnitude());
+    chain.factors = product->factors + 2 * product->divisions;
+  }
+  if (OtherFactorsCancel(*product, type)) {
+    const ScaledSum& sum = product->sum;
+    chain.terms = sum.terms;
+    chain.magnitude = std::max(
+        chain.magnitude, std::exp2(double{sum.magnitude + kLogarithmError}));
+    chain.quantum = std::min(chain.quantum, std::exp2(double{sum.quantum}));
+  }
+  return chain;
 }
 
 ProductChain AsProduct(const Range& range, ElementType type) {
   if (const auto* chain = range.OriginIn<ProductChain>(type)) return *chain;
   ProductChain chain = {.factors = 1, .exact = range.low == range.high};
+  if (const auto* sum = range.OriginIn<SumChain>(type)) {
+    chain.sum = {static_cast<float>(sum->terms), Log2(sum->magnitude),
+                 Log2(sum->quantum)};
+    // As in x * a + 1 - 1. An inexact sum is wide enough already.
+    if (sum->terms > 2 && sum->factors > 0 && range.is_point() &&
+        static_cast<float>(range.magnitude()) == sum->product)
+      chain.factors = sum->factors;
+  }
   // If the range holds zero, so does the product's, whatever underflows.
   const bool holds_zero = range.Contains(0);
   for (const double end : {range.low, range.high}) {
@@ -109,12 +147,28 @@ bool MayLeaveTheType(const ProductChain& chain, ElementType type) {
   return chain.growth > ceiling || chain.shrinkage < floor;
 }
 
+// The chain of `factor`, as it goes into a product with `other`, or into a
+// quotient by it if `power` is -1.
+ProductChain AsFactorOf(const Range& factor, const Range& other, float power,
+                        ElementType type) {
+  ProductChain chain = AsProduct(factor, type);
+  if (chain.sum.terms > 1) chain.sum.scale += power * Log2(other.magnitude());
+  return chain;
+}
+
+// There is room for one, and a sum of few bits is the likelier constant.
+const ScaledSum& SumWithMoreBits(const ScaledSum& a, const ScaledSum& b) {
+  if (a.terms < 2 || b.terms < 2) return a.terms < 2 ? b : a;
+  return b.magnitude - b.quantum > a.magnitude - a.quantum ? b : a;
+}
+
 Range InAnyGrouping(Range product, const ProductChain& a, const ProductChain& b,
                     ElementType type) {
   if (!product.has_numbers()) return product;
-  ProductChain chain = {a.factors + b.factors,     a.divisions + b.divisions,
-                        a.growth + b.growth,       a.shrinkage + b.shrinkage,
-                        a.roundings + b.roundings, a.exact && b.exact};
+  ProductChain chain = {a.factors + b.factors,        a.divisions + b.divisions,
+                        a.growth + b.growth,          a.shrinkage + b.shrinkage,
+                        a.roundings + b.roundings,    a.exact && b.exact,
+                        SumWithMoreBits(a.sum, b.sum)};
   // With two factors, only a divisor's reciprocal is new.
   if (chain.factors > 2 ? MayLeaveTheType(chain, type)
                         : b.divisions > 0 && MayLeaveTheType(b, type)) {
@@ -202,9 +256,11 @@ Range Add(const Range& a, const Range& b, ElementType type) {
   if (IsProductPlusZero(y, x, type)) return WithEitherZero(y);
   const SumChain p = AsSum(x, type);
   const SumChain q = AsSum(y, type);
+  const SumChain& with_product = q.factors > p.factors ? q : p;
   return InAnyOrder(OverCorners(x, y, RealSum),
                     {p.terms + q.terms, p.magnitude + q.magnitude,
-                     std::min(p.quantum, q.quantum), p.slack + q.slack},
+                     std::min(p.quantum, q.quantum), p.slack + q.slack,
+                     with_product.product, with_product.factors},
                     type);
 }
 
@@ -216,7 +272,8 @@ Range Multiply(const Range& a, const Range& b, ElementType type) {
   Range product = OverCorners(x, y, RealProduct);
   product.may_be_nan |= (x.Contains(0) && std::isinf(y.magnitude())) ||
                         (y.Contains(0) && std::isinf(x.magnitude()));
-  return InAnyGrouping(product, AsProduct(x, type), AsProduct(y, type), type);
+  return InAnyGrouping(product, AsFactorOf(x, y, 1, type),
+                       AsFactorOf(y, x, 1, type), type);
 }
 
 Range Divide(const Range& a, const Range& b, ElementType type) {
@@ -227,10 +284,11 @@ Range Divide(const Range& a, const Range& b, ElementType type) {
   Range quotient = OverCorners(x, y, RealQuotient);
   quotient.may_be_nan |= x.Contains(0) && y.Contains(0);
   ProductChain reciprocal = AsProduct(y, type);
+  reciprocal.sum = {};
   ++reciprocal.divisions;
   reciprocal.growth = -std::exchange(reciprocal.shrinkage, -reciprocal.growth);
   reciprocal.exact &= IsSpecial(y.low) || QuantumOf(y.low) == std::abs(y.low);
-  return InAnyGrouping(quotient, AsProduct(x, type), reciprocal, type);
+  return InAnyGrouping(quotient, AsFactorOf(x, y, -1, type), reciprocal, type);
 }
 
 Range Maximum(const Range& a, const Range& b, ElementType type) {

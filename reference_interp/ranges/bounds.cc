@@ -5,12 +5,12 @@
 
 namespace hlofuzz {
 
-static_assert(std::is_trivially_copyable_v<MaybeInteger> &&
+static_assert(std::is_trivially_copyable_v<IntegerSet> &&
               std::is_trivially_copyable_v<Box>);
 
 size_t Bounds::CellSize(ElementType type) {
   if (IsFloat(type)) return sizeof(Range);
-  return IsComplex(type) ? sizeof(Box) : sizeof(MaybeInteger);
+  return IsComplex(type) ? sizeof(Box) : sizeof(IntegerSet);
 }
 
 Bounds::Bounds(const Shape& shape) : Value(shape, CellSize(shape.type())) {
@@ -38,10 +38,35 @@ void Bounds::Join(int64_t offset, const Bounds& other, int64_t other_offset) {
     const Box a = GetBox(offset);
     const Box b = other.GetBox(other_offset);
     SetBox(offset, {Hull(a.real, b.real), Hull(a.imag, b.imag)});
-  } else if (Get<MaybeInteger>(offset) !=
-             other.Get<MaybeInteger>(other_offset)) {
-    Set(offset, MaybeInteger());
+  } else {
+    const auto known = Get<MaybeInteger>(offset);
+    Set(offset,
+        known == other.Get<MaybeInteger>(other_offset) ? known : std::nullopt);
   }
+}
+
+void Bounds::Include(int64_t offset, const Bounds& other,
+                     int64_t other_offset) {
+  if (IsKind(type(), kBitKinds)) {
+    auto set = Get<IntegerSet>(offset);
+    set.Include(other.Get<IntegerSet>(other_offset), type());
+    Set(offset, set);
+  } else {
+    const Box a = GetBox(offset);
+    const Box b = other.GetBox(other_offset);
+    SetBox(offset, {Including(a.real, b.real), Including(a.imag, b.imag)});
+  }
+}
+
+bool Bounds::Covers(int64_t offset, const Bounds& other,
+                    int64_t other_offset) const {
+  if (IsKind(type(), kBitKinds)) {
+    return Get<IntegerSet>(offset).Covers(other.Get<IntegerSet>(other_offset),
+                                          type());
+  }
+  const Box a = GetBox(offset);
+  const Box b = other.GetBox(other_offset);
+  return a.real.Covers(b.real) && a.imag.Covers(b.imag);
 }
 
 bool Bounds::MayEqual(int64_t offset, const Bounds& other,

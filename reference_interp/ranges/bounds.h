@@ -3,19 +3,19 @@
 
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 #include <utility>
 
 #include "ir/literal/literal.h"
 #include "reference_interp/ranges/complex_ranges.h"
+#include "reference_interp/ranges/integer_set.h"
 #include "reference_interp/ranges/range.h"
 
 namespace hlofuzz {
 
-// An integer or a pred is known, or may be anything.
-using MaybeInteger = std::optional<int64_t>;
-
-// A Value whose cells say what each element may be: a MaybeInteger, a Range or
-// a Box, by the element type.
+// A Value whose cells say what each element may be: an IntegerSet, a Range or a
+// Box, by the element type. An IntegerSet can be read and written as a
+// MaybeInteger too.
 class Bounds : public Value {
  public:
   // An array of which nothing is known.
@@ -33,7 +33,11 @@ class Bounds : public Value {
   }
   template <typename Cell>
   void Set(int64_t offset, const Cell& value) {
-    StoreAs(mutable_cell(offset), value);
+    if constexpr (std::is_same_v<Cell, MaybeInteger>) {
+      StoreAs(mutable_cell(offset), IntegerSet(value));
+    } else {
+      StoreAs(mutable_cell(offset), value);
+    }
   }
 
   // A float is a box with no imaginary part.
@@ -44,8 +48,13 @@ class Bounds : public Value {
     IsComplex(type()) ? Set(offset, box) : Set(offset, box.real);
   }
 
-  // Lets an element also be whatever one of `other` may be.
+  // Lets an element also be whatever one of `other` may be, where we cannot
+  // tell which is right. Integers that differ become unknown.
   void Join(int64_t offset, const Bounds& other, int64_t other_offset);
+  // The same, where XLA may choose. Integers are listed, and a chain goes on.
+  void Include(int64_t offset, const Bounds& other, int64_t other_offset);
+  // Whether Include would change nothing, the sign of a zero aside.
+  bool Covers(int64_t offset, const Bounds& other, int64_t other_offset) const;
   bool MayEqual(int64_t offset, const Bounds& other,
                 int64_t other_offset) const;
   bool MayHoldNan() const;

@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "reference_interp/exact/exact_domain.h"
 #include "reference_interp/ranges/range_ops.h"
+#include "reference_interp/ranges/sensitivity.h"
 
 // Ops whose bounds come from running them on exact values.
 
@@ -15,32 +16,70 @@ constexpr int kPerturbedRuns = 4;
 // Of the largest change that was seen.
 constexpr double kSafetyFactor = 16;
 
-// Moves each part by its own uncertainty and by a few roundings, up or down.
-// Without `random`, it gives the middles.
-Literal Sample(const Bounds& array, std::minstd_rand* random) {
-  const double rounding = 4 * UnitRoundoff(RealType(array.type()));
-  const auto part = [&](const Range& range) {
-    const double step =
-        (range.high - range.low) / 2 + rounding * range.magnitude();
-    if (random == nullptr) return range.middle();
-    return range.middle() + ((*random)() % 64 < 32 ? step : -step);
+// The centres are values of the array's type.
+Discs DiscsAround(const Bounds& array) {
+  const ElementType type = RealType(array.type());
+  const auto reach = [&](const Range& part, double centre) {
+    const Range flushed = WithFlushing(part, type);
+    return std::max(flushed.high - centre, centre - flushed.low);
   };
-  Literal sample(array.shape());
+  Literal centres(array.shape());
+  Discs discs;
   for (int64_t i = 0; i < array.size(); ++i) {
     const Box box = array.GetBox(i);
-    sample.Set(i, Complex{part(box.real), part(box.imag)});
+    centres.Set(i, Complex(box.real.middle(), box.imag.middle()));
+    const Complex centre = centres.Get<Complex>(i);
+    discs.centres.push_back(centre);
+    discs.radii.push_back(std::hypot(reach(box.real, centre.real()),
+                                     reach(box.imag, centre.imag())));
   }
-  return sample;
+  return discs;
 }
 
-absl::StatusOr<std::vector<Complex>> RunOnSample(const RangeCall& call,
-                                                 std::minstd_rand* random) {
+// Runs the op on the centres. With `random`, each part is first moved up or
+// down by a few roundings. Steps of one size would often cancel.
+absl::StatusOr<std::vector<Complex>> RunNearCentres(
+    const RangeCall& call, absl::Span<const Discs> discs,
+    std::minstd_rand* random) {
+  const double rounding = UnitRoundoff(RealType(call.op.shape().type()));
+  const auto moved = [&](double part) {
+    if (random == nullptr) return part;
+    const double step = rounding * static_cast<double>(2 + (*random)() % 5);
+    return part + part * ((*random)() % 64 < 32 ? step : -step);
+  };
   ValueList operands;
-  for (const Bounds& array : call.operands)
-    operands.push_back(Sample(array, random));
+  for (size_t k = 0; k < discs.size(); ++k) {
+    Literal sample(call.operands[k].shape());
+    for (int64_t i = 0; i < sample.size(); ++i) {
+      const Complex centre = discs[k].centres[i];
+      sample.Set(i, Complex{moved(centre.real()), moved(centre.imag())});
+    }
+    operands.push_back(sample);
+  }
   HLO_ASSIGN_OR_RETURN(const Value result,
                        ExactDomain().Compute(call.op, operands));
   return Literal(result).GetAll<Complex>();
+}
+
+// Libraries use many algorithms, each of which solves a nearby problem exactly.
+// So this estimates, in norm, how far nearby problems' answers lie.
+absl::StatusOr<double> EstimateRounding(const RangeCall& call,
+                                        absl::Span<const Discs> operands,
+                                        const std::vector<Complex>& middle) {
+  const double rounding = UnitRoundoff(RealType(call.op.shape().type()));
+  std::minstd_rand random;
+  double change = 0;
+  for (int run = 0; run < kPerturbedRuns; ++run) {
+    HLO_ASSIGN_OR_RETURN(const std::vector<Complex> moved,
+                         RunNearCentres(call, operands, &random));
+    for (size_t i = 0; i < middle.size(); ++i) {
+      const double distance =
+          std::abs(moved[i] - middle[i]) + rounding * std::abs(middle[i]);
+      if (!std::isfinite(distance)) return kInfinity;
+      change = std::max(change, distance);
+    }
+  }
+  return kSafetyFactor * change;
 }
 
 // Libraries square what they work with, and an infinity may spread anywhere.
@@ -80,31 +119,31 @@ absl::StatusOr<Value> IfAllIsKnown(const RangeCall& call) {
   return ExactBounds(Literal(result));
 }
 
-// Libraries use many algorithms for these, each of which solves a nearby
-// problem exactly. So this estimates, in norm, how far nearby problems' answers
-// lie.
 absl::StatusOr<Value> ByPerturbing(const RangeCall& call) {
   Bounds result(call.op.shape());
   if (!std::ranges::all_of(call.operands, IsTame)) return result;
   const ElementType type = RealType(result.type());
+  std::vector<Discs> operands;
+  for (const Bounds& array : call.operands)
+    operands.push_back(DiscsAround(array));
   HLO_ASSIGN_OR_RETURN(const std::vector<Complex> middle,
-                       RunOnSample(call, nullptr));
-  std::minstd_rand random;
-  double change = 0;
-  for (int run = 0; run < kPerturbedRuns; ++run) {
-    HLO_ASSIGN_OR_RETURN(const std::vector<Complex> moved,
-                         RunOnSample(call, &random));
-    for (size_t i = 0; i < middle.size(); ++i) {
-      const double distance = std::abs(moved[i] - middle[i]) +
-                              UnitRoundoff(type) * std::abs(middle[i]);
-      if (!std::isfinite(distance)) return result;
-      change = std::max(change, distance);
-    }
-  }
-  const double error =
-      kSafetyFactor * change + SmallestNormal(type) / UnitRoundoff(type);
+                       RunNearCentres(call, operands, nullptr));
+  HLO_ASSIGN_OR_RETURN(const double in_norm,
+                       EstimateRounding(call, operands, middle));
+  if (!std::isfinite(in_norm)) return result;
+  // The first unknowns of a solve do not depend on the later, larger ones.
+  const std::vector<double> by_element =
+      call.op.Is(Opcode::kTriangularSolve)
+          ? RoundingOfSolve(call.op, operands)
+          : std::vector<double>(middle.size(), kInfinity);
+  const std::vector<double> effect = EffectOfRadii(call.op, operands, middle);
   for (int64_t i = 0; i < result.size(); ++i) {
-    if (IsOtherTriangle(call.op, i)) continue;
+    // Twice the effect, since away from the centres there is more to round.
+    const double error = std::fmin(in_norm, by_element[i]) + 2 * effect[i] +
+                         SmallestNormal(type) / UnitRoundoff(type);
+    if (IsOtherTriangle(call.op, i) ||
+        !(std::abs(middle[i]) + error <= Largest(type)))
+      continue;
     result.SetBox(i, {Widened(Range::Of(middle[i].real()), 0, error),
                       Widened(Range::Of(middle[i].imag()), 0, error)});
   }

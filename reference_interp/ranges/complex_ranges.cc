@@ -56,17 +56,45 @@ std::array<Complex, 4> CornersOf(const Box& box, ElementType type) {
           Complex(real.high, imag.low), Complex(real.high, imag.high)};
 }
 
+Complex CentreOf(const Box& box) {
+  return {box.real.middle(), box.imag.middle()};
+}
+
+// How far apart its corners lie.
+double SpreadOf(const Box& box, ElementType type) {
+  return WidthOf(box) + 8 * UnitRoundoff(type) * box.magnitude();
+}
+
+// To the nearest point at which the op is infinite, or near enough where that
+// is small. Zero is left out: a narrow box is far from it, or is zero itself.
+double DistanceToPole(Opcode opcode, Complex a, Complex b) {
+  const Complex i(0, 1);
+  switch (opcode) {
+    case Opcode::kLogPlusOne: return std::abs(a + 1.0);
+    case Opcode::kAtanh: return std::min(std::abs(a - 1.0), std::abs(a + 1.0));
+    case Opcode::kAtan2:
+      return std::min(std::abs(b + i * a), std::abs(b - i * a));
+    case Opcode::kTan: return std::abs(std::cos(a));
+    case Opcode::kTanh: return std::abs(std::cosh(a));
+    case Opcode::kLogistic: return 2 * std::abs(std::cosh(a / 2.0));
+    default: return kInfinity;
+  }
+}
+
+// Corners on all sides of a pole may agree, and say nothing of the inside.
+bool IsNearPole(Opcode opcode, const Box& a, const Box& b, ElementType type) {
+  return DistanceToPole(opcode, CentreOf(a), CentreOf(b)) <
+         2 * (SpreadOf(a, type) + SpreadOf(b, type));
+}
+
 // Whether the phase may turn so far within the boxes that their corners agree
 // by chance.
 bool MayGoRound(Opcode opcode, const Box& a, const Box& b, ElementType type) {
   using enum Opcode;
-  const auto spread = [&](const Box& box) {
-    return WidthOf(box) + 8 * UnitRoundoff(type) * box.magnitude();
-  };
   if (opcode == kPower) {
     return a.magnitude() > 0 &&
-           spread(b) * (std::abs(std::log(a.magnitude())) + 4) +
-                   spread(a) / a.magnitude() * b.magnitude() >
+           SpreadOf(b, type) * (std::abs(std::log(a.magnitude())) + 4) +
+                   SpreadOf(a, type) / a.magnitude() * b.magnitude() >
                1;
   }
   constexpr Opcode kPeriodic[] = {kExponential, kExponentialMinusOne,
@@ -74,7 +102,7 @@ bool MayGoRound(Opcode opcode, const Box& a, const Box& b, ElementType type) {
                                   kCosine,      kTan,
                                   kSinh,        kCosh,
                                   kTanh};
-  return std::ranges::count(kPeriodic, opcode) > 0 && spread(a) > 1;
+  return std::ranges::count(kPeriodic, opcode) > 0 && SpreadOf(a, type) > 1;
 }
 
 // Implementations are accurate in norm, not in each part.
@@ -84,10 +112,14 @@ Box Sampled(Opcode opcode, const Box& a, const Box& b, ElementType type) {
       return Box::Anything();
     }
   }
-  if (MayGoRound(opcode, a, b, type)) return Box::Anything();
+  if (MayGoRound(opcode, a, b, type) || IsNearPole(opcode, a, b, type))
+    return Box::Anything();
   ScalarOp<Complex>* const op = FindScalarOp<Complex>(opcode);
   const std::array<Complex, 4> seconds = CornersOf(b, type);
-  Box hull = {{kInfinity, -kInfinity}, {kInfinity, -kInfinity}};
+  // At a crest, such as that of a cosine, all corners are lower than the
+  // centre.
+  const Complex centre = op({CentreOf(a), CentreOf(b), type});
+  Box hull = {Range::Of(centre.real()), Range::Of(centre.imag())};
   for (const Complex first : CornersOf(a, type)) {
     for (const Complex second :
          absl::MakeSpan(seconds).first(InfoOf(opcode).arity == 1 ? 1 : 4)) {

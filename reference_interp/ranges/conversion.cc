@@ -10,24 +10,48 @@
 namespace hlofuzz::ranges {
 namespace {
 
-Range FromInteger(MaybeInteger value, ElementType from) {
-  if (!value.has_value()) return Range::Anything();
+Range FromInteger(int64_t value, ElementType from) {
   const double nearest =
-      IsSigned(from) ? static_cast<double>(*value)
-                     : static_cast<double>(static_cast<uint64_t>(*value));
+      IsSigned(from) ? static_cast<double>(value)
+                     : static_cast<double>(static_cast<uint64_t>(value));
   return Widened(Range::Of(nearest), std::abs(nearest) < 0x1p53 ? 0 : 0x1p-54);
 }
 
-// Out of range, and for NaN, the result is not specified.
-MaybeInteger ToInteger(const Range& range, ElementType to) {
-  const double whole = std::trunc(range.low);
+Range FromIntegers(const IntegerSet& set, ElementType from) {
+  if (set.is_anything()) return Range::Anything();
+  return Hull(FromInteger(set.low(), from), FromInteger(set.high(), from));
+}
+
+IntegerSet BetweenIntegers(const IntegerSet& set, ElementType to) {
+  const auto converted = [&](int64_t value) {
+    return IntegerSet(to == ElementType::kPred ? value != 0
+                                               : WrapInteger(to, value));
+  };
+  if (set.listed().empty()) return {};
+  IntegerSet result = converted(set.low());
+  for (const int64_t value : set.listed().subspan(1))
+    result.Include(converted(value), to);
+  return result;
+}
+
+// Truncating and saturating are monotonic, so the ends are enough.
+MaybeInteger ToInteger(const Range& range, ElementType to, bool saturates) {
   const double end = std::ldexp(1.0, BitWidth(to) - (IsSigned(to) ? 1 : 0));
-  if (range.may_be_nan || std::trunc(range.high) != whole || whole >= end ||
-      whole < static_cast<double>(LowestInteger(to))) {
+  const auto lowest = static_cast<double>(LowestInteger(to));
+  if (!saturates &&
+      (range.may_be_nan || range.high >= end || std::trunc(range.low) < lowest))
     return std::nullopt;
-  }
-  return whole < 0 ? static_cast<int64_t>(whole)
-                   : static_cast<int64_t>(static_cast<uint64_t>(whole));
+  if (!range.has_numbers()) return 0;
+  const auto converted = [&](double value) {
+    if (value >= end) return HighestInteger(to);
+    if (value <= lowest) return LowestInteger(to);
+    return value < 0 ? static_cast<int64_t>(value)
+                     : static_cast<int64_t>(static_cast<uint64_t>(value));
+  };
+  const int64_t value = converted(range.low);
+  if (converted(range.high) != value || (range.may_be_nan && value != 0))
+    return std::nullopt;
+  return value;
 }
 
 MaybeInteger ToPred(const Box& box) {
@@ -68,7 +92,7 @@ bool CastsBitsTo(const Module& module, ElementType type) {
 
 }  // namespace
 
-Bounds ConvertTo(ElementType to, const Bounds& array) {
+Bounds ConvertTo(ElementType to, const Bounds& array, PinnedResults pinned) {
   const ElementType from = array.type();
   if (from == to && IsKind(to, kBitKinds)) return array;
   Bounds result(array.shape().WithType(to));
@@ -82,24 +106,23 @@ Bounds ConvertTo(ElementType to, const Bounds& array) {
       box = {WithFlushing(box.real, RealType(from)),
              WithFlushing(box.imag, RealType(from))};
     } else if (IsKind(to, kInexactKinds)) {
-      box.real = FromInteger(array.Get<MaybeInteger>(i), from);
+      box.real = FromIntegers(array.Get<IntegerSet>(i), from);
     }
     if (IsKind(to, kInexactKinds)) {
       result.SetBox(i, {converted(box.real), converted(box.imag)});
     } else if (IsKind(from, kInexactKinds)) {
-      result.Set(
-          i, to == ElementType::kPred ? ToPred(box) : ToInteger(box.real, to));
-    } else if (const auto value = array.Get<MaybeInteger>(i)) {
-      result.Set(
-          i, MaybeInteger(to == ElementType::kPred ? *value != 0
-                                                   : WrapInteger(to, *value)));
+      result.Set(i, to == ElementType::kPred
+                        ? ToPred(box)
+                        : ToInteger(box.real, to, pinned.saturation));
+    } else {
+      result.Set(i, BetweenIntegers(array.Get<IntegerSet>(i), to));
     }
   }
   return result;
 }
 
 absl::StatusOr<Value> Convert(const RangeCall& call) {
-  return ConvertTo(call.op.shape().type(), call.operands[0]);
+  return ConvertTo(call.op.shape().type(), call.operands[0], call.pinned);
 }
 
 // An f8 may be counted in f16, which from 2048 on rounds, and so may end a step

@@ -19,10 +19,6 @@ bool IsLeftOpen(Opcode opcode, int64_t a, int64_t b, ElementType type) {
     case Opcode::kDivide:
     case Opcode::kRemainder:
       return b == 0 || (IsSigned(type) && a == LowestInteger(type) && b == -1);
-    case Opcode::kShiftLeft:
-    case Opcode::kShiftRightArithmetic:
-    case Opcode::kShiftRightLogical:
-      return static_cast<uint64_t>(b) >= BitWidth(type);
     case Opcode::kPower:
       return !(std::abs(std::pow(real(a), real(b))) <
                real(HighestInteger(type)));
@@ -47,6 +43,31 @@ MaybeInteger FromOneOperand(Opcode opcode, int64_t known, ElementType type) {
       (known == 0 && (opcode == Opcode::kAnd || opcode == Opcode::kMultiply)) ||
       (known == WrapInteger(type, -1) && opcode == Opcode::kOr);
   return settles ? MaybeInteger(known) : std::nullopt;
+}
+
+// Choices that XLA has made stay listed.
+IntegerSet ApplyToSets(Opcode opcode, const IntegerSet& a, const IntegerSet& b,
+                       ElementType type, SignedOverflow overflow) {
+  if (a.listed().size() * b.listed().size() < 2)
+    return IntegerSet(
+        ApplyToIntegers(opcode, a.only(), b.only(), type, overflow));
+  IntegerSet results(ApplyToIntegers(opcode, a.low(), b.low(), type, overflow));
+  for (const int64_t x : a.listed()) {
+    for (const int64_t y : b.listed()) {
+      results.Include(IntegerSet(ApplyToIntegers(opcode, x, y, type, overflow)),
+                      type);
+    }
+  }
+  return results;
+}
+
+void ForgetWideShifts(const Bounds& counts, Bounds& result) {
+  for (int64_t i = 0; i < result.size(); ++i) {
+    const auto count = counts.Get<IntegerSet>(i);
+    if (count.is_anything() || count.low() < 0 ||
+        static_cast<uint64_t>(count.high()) >= BitWidth(result.type()))
+      result.Set(i, IntegerSet());
+  }
 }
 
 Bounds ApplyToAll(Opcode opcode, const RangeCall& call, const Bounds& a,
@@ -92,14 +113,20 @@ void ApplyToCells(Opcode opcode, ElementType type, SignedOverflow overflow,
     StoreAs(result, ApplyToBoxes(opcode, LoadAs<Box>(a), LoadAs<Box>(b),
                                  RealType(type)));
   } else {
-    StoreAs(result, ApplyToIntegers(opcode, LoadAs<MaybeInteger>(a),
-                                    LoadAs<MaybeInteger>(b), type, overflow));
+    StoreAs(result, ApplyToSets(opcode, LoadAs<IntegerSet>(a),
+                                LoadAs<IntegerSet>(b), type, overflow));
   }
 }
 
 absl::StatusOr<Value> Elementwise(const RangeCall& call) {
-  return ApplyToAll(call.op.opcode(), call, call.operands.front(),
-                    call.operands.back());
+  Bounds result = ApplyToAll(call.op.opcode(), call, call.operands.front(),
+                             call.operands.back());
+  const bool shifts = call.op.Is(Opcode::kShiftLeft) ||
+                      call.op.Is(Opcode::kShiftRightArithmetic) ||
+                      call.op.Is(Opcode::kShiftRightLogical);
+  if (shifts && !call.pinned.wide_shifts)
+    ForgetWideShifts(call.operands[1], result);
+  return result;
 }
 
 absl::StatusOr<Value> Clamp(const RangeCall& call) {

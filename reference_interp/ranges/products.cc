@@ -2,8 +2,10 @@
 #include <optional>
 #include <vector>
 
+#include "ir/ops/product_type.h"
 #include "reference_interp/core/product_terms.h"
 #include "reference_interp/ranges/arithmetic.h"
+#include "reference_interp/ranges/product_schemes.h"
 #include "reference_interp/ranges/range_ops.h"
 
 namespace hlofuzz::ranges {
@@ -34,12 +36,14 @@ std::optional<std::vector<Factor>> AsFactors(const Bounds& array) {
 }
 
 Range SumFactors(const SumOfProducts& element, const std::vector<Factor>& lhs,
-                 const std::vector<Factor>& rhs, ElementType type) {
+                 const std::vector<Factor>& rhs, ElementType type,
+                 int roundings) {
   double sum = 0;
   double radius = 0;
   // Two more, for the products and for a scale that is moved past the sum.
-  SumChain chain = {.terms = static_cast<double>(element.lhs_terms.size() + 2),
-                    .quantum = kInfinity};
+  SumChain chain = {
+      .terms = static_cast<double>(roundings * element.lhs_terms.size() + 2),
+      .quantum = kInfinity};
   for (size_t i = 0; i < element.lhs_terms.size(); ++i) {
     const Factor& a = lhs[element.lhs_base + element.lhs_terms[i]];
     const Factor& b = rhs[element.rhs_base + element.rhs_terms[i]];
@@ -85,14 +89,20 @@ bool IsAllFinite(const Bounds& array) {
   return true;
 }
 
-}  // namespace
+Box WithRoundings(const Box& box, size_t count, ElementType type) {
+  if (!box.is_finite()) return Box::Anything();
+  const double error =
+      std::expm1(static_cast<double>(count) * UnitRoundoff(RealType(type))) *
+      box.magnitude();
+  return {Widened(box.real, 0, error), Widened(box.imag, 0, error)};
+}
 
-absl::StatusOr<Value> SumProducts(const RangeCall& call) {
-  const ElementType type = call.op.shape().type();
-  const Bounds lhs = ConvertTo(type, call.operands[0]);
-  const Bounds rhs = ConvertTo(type, call.operands[1]);
-  Bounds result(
-      Bounds::Exactly(Literal::Integer(type, 0)).Splat(call.op.shape()));
+// In the type of `lhs` and `rhs`, with so many `roundings` for each term.
+Bounds SumInType(const RangeCall& call, const Bounds& lhs, const Bounds& rhs,
+                 int roundings) {
+  const ElementType type = lhs.type();
+  Bounds result(Bounds::Exactly(Literal::Integer(type, 0))
+                    .Splat(call.op.shape().WithType(type)));
 
   const auto lhs_factors = AsFactors(lhs);
   const auto rhs_factors = AsFactors(rhs);
@@ -102,8 +112,9 @@ absl::StatusOr<Value> SumProducts(const RangeCall& call) {
       call.op.Is(Opcode::kConvolution) && IsKind(type, kInexactKinds);
   ForEachSumOfProducts(call.op, [&](const SumOfProducts& element) {
     if (lhs_factors.has_value() && rhs_factors.has_value()) {
-      return result.Set(element.offset,
-                        SumFactors(element, *lhs_factors, *rhs_factors, type));
+      return result.Set(
+          element.offset,
+          SumFactors(element, *lhs_factors, *rhs_factors, type, roundings));
     }
     std::byte* sum = result.mutable_cell(element.offset);
     for (size_t i = 0; i < element.lhs_terms.size(); ++i) {
@@ -116,6 +127,11 @@ absl::StatusOr<Value> SumProducts(const RangeCall& call) {
                    lhs.cell(element.lhs_base + element.lhs_terms[i]),
                    rhs.cell(element.rhs_base + element.rhs_terms[i]),
                    product.mutable_cell(0));
+      if (roundings > 1) {
+        product.SetBox(
+            0, WithRoundings(product.GetBox(0),
+                             (roundings - 1) * element.lhs_terms.size(), type));
+      }
       ApplyToCells(Opcode::kAdd, type, call.overflow, sum, product.cell(0),
                    sum);
     }
@@ -128,6 +144,47 @@ absl::StatusOr<Value> SumProducts(const RangeCall& call) {
     }
   }
   return result;
+}
+
+// The sums, converted to `type`.
+Bounds SumByScheme(const RangeCall& call, const ProductScheme& scheme,
+                   ElementType type) {
+  const std::optional<ElementType> accumulator =
+      IsComplex(type) ? ComplexType(scheme.accumulator_type)
+                      : scheme.accumulator_type;
+  if (!accumulator.has_value()) return Bounds(call.op.shape().WithType(type));
+  const auto factors = [&](int operand) {
+    const ElementType own = call.operands[operand].type();
+    Bounds array = ConvertTo(type, call.operands[operand]);
+    for (int64_t i = 0; scheme.lowers[operand] && i < array.size(); ++i) {
+      const Box box = array.GetBox(i);
+      array.SetBox(
+          i, {scheme.Factor(box.real, own), scheme.Factor(box.imag, own)});
+    }
+    return ConvertTo(*accumulator, array);
+  };
+  // A matrix unit may truncate its sums, which is as bad as two roundings.
+  return ConvertTo(
+      type, SumInType(call, factors(0), factors(1), 2 * scheme.products));
+}
+
+}  // namespace
+
+// A backend may always compute in the op's own types, as XLA CPU does.
+absl::StatusOr<Value> SumProducts(const RangeCall& call) {
+  const std::optional<std::vector<ProductScheme>> schemes = SchemesOf(call.op);
+  if (!schemes.has_value()) return Bounds(call.op.shape());
+  const ElementType wanted = call.op.shape().type();
+  const ElementType type =
+      ProductType(call.operands[0].type(), call.operands[1].type(), wanted);
+  Bounds sums = SumInType(call, ConvertTo(type, call.operands[0]),
+                          ConvertTo(type, call.operands[1]), /*roundings=*/1);
+  for (const ProductScheme& scheme : *schemes) {
+    if (IsKind(type, kBitKinds)) break;
+    const Bounds others = SumByScheme(call, scheme, type);
+    for (int64_t i = 0; i < sums.size(); ++i) sums.Include(i, others, i);
+  }
+  return type == wanted ? sums : ConvertTo(wanted, sums, call.pinned);
 }
 
 }  // namespace hlofuzz::ranges

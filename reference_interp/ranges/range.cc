@@ -90,6 +90,19 @@ Range Hull(const Range& a, const Range& b) {
           a.may_be_nan || b.may_be_nan};
 }
 
+Range Including(Range range, const Range& other) {
+  Range hull = Hull(range, other);
+  auto* chain = std::get_if<SumChain>(&range.origin);
+  if (chain != nullptr && !range.Covers(other)) {
+    chain->quantum = 0;
+    if (std::isfinite(hull.magnitude()))
+      chain->magnitude = std::max(chain->magnitude, hull.magnitude());
+  }
+  hull.origin = range.origin;
+  hull.origin_type = range.origin_type;
+  return hull;
+}
+
 bool Overlap(const Range& a, const Range& b) {
   return (a.may_be_nan && b.may_be_nan) ||
          std::max(a.low, b.low) <= std::min(a.high, b.high);

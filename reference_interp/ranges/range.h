@@ -23,6 +23,21 @@ struct SumChain {
   double quantum;
   // How far the range has been widened for regrouping already.
   double slack;
+  // The magnitude and the factors of a term that is an exact product. If the
+  // other terms cancel, they may be folded away, and its chain then goes on.
+  float product = 0;
+  float factors = 0;
+};
+
+// A sum that is a factor of a product. If the other factors cancel, they may be
+// folded away, and its chain then goes on. All but `terms` are base-2
+// logarithms.
+struct ScaledSum {
+  float terms = 0;
+  float magnitude = 0;
+  float quantum = 0;
+  // Of the other factors together.
+  float scale = 0;
 };
 
 struct ProductChain {
@@ -34,6 +49,7 @@ struct ProductChain {
   // The roundings that the range has been widened for already.
   float roundings;
   bool exact;
+  ScaledSum sum = {};
 };
 
 // A power of which a logarithm may not be taken as written: XLA turns
@@ -60,6 +76,10 @@ struct Range {
   }
   bool Contains(double value) const {
     return std::isnan(value) ? may_be_nan : low <= value && value <= high;
+  }
+  bool Covers(const Range& other) const {
+    return low <= other.low && other.high <= high &&
+           (may_be_nan || !other.may_be_nan);
   }
   bool HasBothSigns() const { return std::signbit(low) && !std::signbit(high); }
   double middle() const { return low / 2 + high / 2; }
@@ -95,6 +115,8 @@ double Largest(ElementType type);
 bool Flushes(ElementType type);
 
 Range Hull(const Range& a, const Range& b);
+// The hull, with the origin of `range`.
+Range Including(Range range, const Range& other);
 bool Overlap(const Range& a, const Range& b);
 
 // Moves each finite end out by `relative` of itself and by `absolute`.

@@ -47,7 +47,8 @@ RangeOp* FindRangeOp(Opcode opcode) {
 absl::StatusOr<Value> RangeDomain::Compute(const Instruction& instruction,
                                            ValueSpan operands) const {
   const absl::InlinedVector<Bounds, 3> bounds(operands.begin(), operands.end());
-  return FindRangeOp(instruction.opcode())({instruction, bounds, overflow_});
+  return FindRangeOp(instruction.opcode())(
+      {instruction, bounds, overflow_, pinned_});
 }
 
 Domain::Accumulator RangeDomain::AccumulatorFor(Opcode opcode,
@@ -63,6 +64,7 @@ StructuralOp* RangeDomain::Override(Opcode opcode) const {
   switch (opcode) {
     case Opcode::kReduce:
     case Opcode::kReduceWindow: return ranges::Reduction;
+    case Opcode::kGather: return ranges::Gather;
     case Opcode::kScatter: return ranges::Scatter;
     case Opcode::kSelectAndScatter: return ranges::SelectAndScatter;
     case Opcode::kSort: return ranges::Sort;

@@ -9,7 +9,8 @@ namespace hlofuzz {
 // The domain in which every Value is Bounds on all that XLA may give for it.
 class RangeDomain final : public Domain {
  public:
-  explicit RangeDomain(SignedOverflow overflow) : overflow_(overflow) {}
+  explicit RangeDomain(SignedOverflow overflow, PinnedResults pinned = {})
+      : overflow_(overflow), pinned_(pinned) {}
 
   size_t CellSize(ElementType type) const override {
     return Bounds::CellSize(type);
@@ -32,6 +33,7 @@ class RangeDomain final : public Domain {
 
  private:
   SignedOverflow overflow_;
+  PinnedResults pinned_;
 };
 
 }  // namespace hlofuzz

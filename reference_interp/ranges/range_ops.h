@@ -6,6 +6,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "ir/graph/instruction.h"
+#include "reference_interp/core/pinned_results.h"
 #include "reference_interp/core/signed_overflow.h"
 #include "reference_interp/core/structural_ops.h"
 #include "reference_interp/ranges/bounds.h"
@@ -20,6 +21,7 @@ struct RangeCall {
   const Instruction& op;
   BoundsSpan operands;
   SignedOverflow overflow;
+  PinnedResults pinned = {};
 };
 
 using RangeOp = absl::StatusOr<Value>(const RangeCall& call);
@@ -40,7 +42,8 @@ RangeOp Compare, TopK;
 // conversion.cc
 RangeOp Convert, ReducePrecision;
 StructuralOp Iota, CastBits;
-Bounds ConvertTo(ElementType to, const Bounds& array);
+Bounds ConvertTo(ElementType to, const Bounds& array,
+                 PinnedResults pinned = {});
 Bounds Reinterpret(const Bounds& array, const Shape& shape);
 
 // products.cc
@@ -53,7 +56,10 @@ RangeOp BatchNormInference, BatchNormTraining, BatchNormGrad;
 RangeOp IfAllIsKnown, ByPerturbing;
 
 // any_order.cc: what XLA may do in another order than the Evaluator.
-StructuralOp Reduction, Scatter, SelectAndScatter, Sort;
+StructuralOp Reduction, SelectAndScatter, Sort;
+
+// indexing.cc
+StructuralOp Gather, Scatter;
 
 }  // namespace ranges
 }  // namespace hlofuzz
