@@ -53,7 +53,9 @@ class Merger {
     for (const fs::path& path : paths) {
       if (is_out && !fs::equivalent(path.parent_path(), top, error)) continue;
       absl::StatusOr<Finding> finding = ReadFinding(path);
-      if (!finding.ok()) {
+      if (!finding.ok() && is_out) {
+        merged_.notices.push_back(SetAside(path, finding.status()));
+      } else if (!finding.ok()) {
         merged_.errors.push_back(finding.status());
       } else if (seen_.insert(path.filename()).second) {
         (is_out ? kept() : offered_).push_back(*std::move(finding));

@@ -14,7 +14,8 @@ namespace hlofuzz {
 struct Merged {
   // Of all campaigns, with the findings of those and of `check`.
   CampaignSummary sum;
-  // Shards that are missing, and causes that were put down to others.
+  // Shards that are missing, causes that were put down to others, and damaged
+  // findings in `out` that were set aside.
   std::vector<std::string> notices;
   // One for each finding or campaign that had to be left out.
   std::vector<absl::Status> errors;

@@ -91,7 +91,13 @@ absl::StatusOr<CampaignSummary> Revive(CampaignSummary stored,
       notices.push_back(entry.path.string() + " is gone");
       continue;
     }
-    HLO_ASSIGN_OR_RETURN(Finding finding, ReadFinding(entry.path));
+    absl::StatusOr<Finding> read = ReadFinding(entry.path);
+    if (!read.ok()) {
+      notices.push_back(absl::StrCat(SetAside(entry.path, read.status()),
+                                     "; --restart would find it again"));
+      continue;
+    }
+    Finding finding = *std::move(read);
     HLO_ASSIGN_OR_RETURN(const Cause cause, Cause::Parse(finding.cause));
     const auto line = std::ranges::find_if(known, [&](const Cause& other) {
       return other.Covers(cause) &&

@@ -34,7 +34,8 @@ const CampaignSummary* FindUnfinished(absl::Span<const CampaignRecord> records,
                                       std::vector<std::string>& notices);
 
 // Reads the findings of `stored` from their folders, and replays them. Those
-// that are gone, pass now or have become known are left out, with a notice.
+// that are gone, pass now or have become known are left out, with a notice. So
+// are damaged ones, whose folders are set aside.
 absl::StatusOr<CampaignSummary> Revive(CampaignSummary stored,
                                        const CampaignOptions& options,
                                        std::vector<std::string>& notices);

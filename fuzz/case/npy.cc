@@ -19,7 +19,8 @@ namespace {
 constexpr absl::string_view kMagic = "\x93NUMPY";
 
 struct Header {
-  bool big_endian = false;
+  // '<', '>', or '|' if it has no bearing.
+  char byte_order = '|';
   // Such as "f4".
   absl::string_view type_code;
   bool fortran_order = false;
@@ -43,6 +44,8 @@ std::string DescribeArray(const Header& header) {
       type = std::string(info.name);
     }
   }
+  if (header.type_code == "f1")
+    type = std::string(NameOf(ElementType::kF8E5M2));
   return absl::StrCat(type, "[", absl::StrJoin(header.sizes, ","), "]");
 }
 
@@ -71,7 +74,7 @@ absl::StatusOr<Header> ConsumeHeader(absl::string_view& bytes) {
   HLO_REQUIRE(type.has_value() && type->size() >= 2 && sizes.has_value(),
               "it is not an array of numbers");
   Header header = {
-      .big_endian = type->front() == '>',
+      .byte_order = type->front(),
       .type_code = type->substr(1),
       .fortran_order = absl::StrContains(dict, "'fortran_order': True")};
   for (const absl::string_view size :
@@ -101,7 +104,7 @@ absl::StatusOr<Literal> ParseNpy(absl::string_view bytes, const Shape& shape) {
   std::byte* const data = array.mutable_cell(0);
   std::memcpy(data, bytes.data(), size);
   const size_t part = ByteWidth(RealType(type));
-  for (size_t at = 0; header.big_endian && at < size; at += part) {
+  for (size_t at = 0; header.byte_order == '>' && at < size; at += part) {
     std::reverse(data + at, data + at + part);
   }
   for (size_t at = 0; type == ElementType::kPred && at < size; ++at) {
@@ -114,9 +117,17 @@ absl::StatusOr<Literal> ParseNpy(absl::string_view bytes, const Shape& shape) {
   return Literal(array.Take(shape, StridedOffsets(shape.dims(), strides)));
 }
 
+bool IsMarkedAsNotF8E5M2(absl::string_view bytes) {
+  const absl::StatusOr<Header> header = ConsumeHeader(bytes);
+  return header.ok() && header->byte_order == '<' && header->type_code == "V1";
+}
+
 std::string ToNpy(const Literal& array) {
   const Shape& shape = array.shape();
-  std::string dict = absl::StrCat("{'descr': '<", TypeCode(shape.type()),
+  // np.load cannot read the "<f1" that ml_dtypes writes, so this is plain
+  // bytes.
+  const char* order = shape.type() == ElementType::kF8E5M2 ? "|" : "<";
+  std::string dict = absl::StrCat("{'descr': '", order, TypeCode(shape.type()),
                                   "', 'fortran_order': False, 'shape': (",
                                   absl::StrJoin(shape.dims(), ", "),
                                   shape.rank() == 1 ? "," : "", "), }");

@@ -20,6 +20,10 @@ inline constexpr size_t kMaxNpyHeaderBytes = 1 << 16;
 // of bytes and of dimensions.
 absl::StatusOr<Literal> ParseNpy(absl::string_view bytes, const Shape& shape);
 
+// Whether it is of one of ml_dtypes' one-byte types other than f8e5m2, which it
+// marks differently. Plain raw bytes, which could be any type, are not.
+bool IsMarkedAsNotF8E5M2(absl::string_view bytes);
+
 std::string ToNpy(const Literal& array);
 
 }  // namespace hlofuzz

@@ -104,6 +104,11 @@ absl::StatusOr<Literal> ReadArray(const ZipReader& archive, const Slot& slot) {
   const uint64_t most = kMaxNpyHeaderBytes + slot.shape.element_count() *
                                                  ByteWidth(slot.shape.type());
   HLO_ASSIGN_OR_RETURN(const std::string bytes, archive.Read(slot.entry, most));
+  // The first release of hlofuzz marked f8e5m2 as it did f8e4m3fn.
+  HLO_REQUIRE(slot.shape.type() != ElementType::kF8E5M2 ||
+                  !IsMarkedAsNotF8E5M2(bytes) ||
+                  archive.lacks_permissions(slot.entry),
+              "it is f8e4m3fn or another one-byte type, not f8e5m2");
   return ParseNpy(bytes, slot.shape);
 }
 

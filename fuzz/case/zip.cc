@@ -16,20 +16,34 @@ namespace {
 
 constexpr size_t kZipPieceBytes = 1 << 16;
 constexpr uint64_t kMaxZipBytes = uint64_t{1} << 31;
+// The most that a directory can count without ZIP64, and so also "more".
+constexpr size_t kManyEntries = 0xffff;
+constexpr uLong kMadeOnUnix = 3 << 8;
+constexpr uLong kPlainFile = uLong{0100644} << 16;
 
 // minizip refuses an archive that has no entries.
-absl::StatusOr<bool> IsEmptyArchive(const std::filesystem::path& path) {
+absl::Status CheckIsEmptyArchive(const std::filesystem::path& path) {
   HLO_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  return bytes == "PK\5\6" + std::string(18, 0);
+  HLO_REQUIRE(!bytes.starts_with("\x93NUMPY"),
+              "it is an .npy file, from np.save. Save the arguments with "
+              "np.savez(\"inputs.npz\", first, second, ...)");
+  HLO_REQUIRE(bytes == "PK\5\6" + std::string(18, 0),
+              "cannot open it as an .npz file, which np.savez writes: it is no "
+              "zip archive, or a damaged one");
+  return absl::OkStatus();
 }
 
 bool Store(zipFile archive, const std::string& name,
            absl::string_view contents) {
-  const zip_fileinfo info = {.tmz_date = {.tm_mday = 1, .tm_year = 1980}};
-  bool ok =
-      zipOpenNewFileInZip64(archive, name.c_str(), &info, nullptr, 0, nullptr,
-                            0, nullptr, /*method=*/0, /*level=*/0,
-                            /*zip64=*/contents.size() >= UINT32_MAX) == ZIP_OK;
+  const zip_fileinfo info = {.tmz_date = {.tm_mday = 1, .tm_year = 1980},
+                             .external_fa = kPlainFile};
+  bool ok = zipOpenNewFileInZip4_64(
+                archive, name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr,
+                /*method=*/0, /*level=*/0, /*raw=*/0, -MAX_WBITS, DEF_MEM_LEVEL,
+                Z_DEFAULT_STRATEGY,
+                /*password=*/nullptr, /*crcForCrypting=*/0, kMadeOnUnix,
+                /*flagBase=*/0,
+                /*zip64=*/contents.size() >= UINT32_MAX) == ZIP_OK;
   for (size_t at = 0; ok && at < contents.size(); at += kZipPieceBytes) {
     const absl::string_view piece = contents.substr(at, kZipPieceBytes);
     ok = zipWriteInFileInZip(archive, piece.data(), piece.size()) == ZIP_OK;
@@ -41,18 +55,20 @@ bool Store(zipFile archive, const std::string& name,
 
 absl::StatusOr<ZipReader> ZipReader::Open(const std::filesystem::path& path) {
   ZipReader reader;
+  std::error_code is_missing;
+  HLO_REQUIRE(!std::filesystem::is_fifo(path, is_missing),
+              "an .npz file is read from its end, so it cannot be a pipe");
   void* const archive = unzOpen64(path.c_str());
   if (archive == nullptr) {
-    HLO_ASSIGN_OR_RETURN(const bool is_empty, IsEmptyArchive(path));
-    HLO_REQUIRE(is_empty,
-                "cannot open it as an .npz file: it is no zip archive, or a "
-                "damaged one");
+    HLO_RETURN_IF_ERROR(CheckIsEmptyArchive(path));
     return reader;
   }
   reader.archive_.reset(archive, unzClose);
   uint64_t total = 0;
   for (int code = unzGoToFirstFile(archive); code != UNZ_END_OF_LIST_OF_FILE;
        code = unzGoToNextFile(archive)) {
+    // Given such a count, minizip reads on until it meets what is no entry.
+    if (code == UNZ_BADZIPFILE && reader.names_.size() >= kManyEntries) break;
     std::array<char, 4096> name = {};
     unz_file_info64 info = {};
     HLO_REQUIRE(
@@ -66,6 +82,7 @@ absl::StatusOr<ZipReader> ZipReader::Open(const std::filesystem::path& path) {
                 "its arrays are over the limit of 2 GiB");
     reader.names_.emplace_back(name.data());
     reader.offsets_.push_back(unzGetOffset64(archive));
+    reader.modes_.push_back(info.external_fa);
   }
   return reader;
 }

@@ -25,11 +25,16 @@ class ZipReader {
   // At most `limit` bytes, however far the entry unpacks.
   absl::StatusOr<std::string> Read(size_t entry, uint64_t limit) const;
 
+  // Whether its writer gave it no permissions. NumPy and WriteZip give some,
+  // but the first release of hlofuzz did not.
+  bool lacks_permissions(size_t entry) const { return modes_[entry] == 0; }
+
  private:
   std::shared_ptr<void> archive_;
   std::vector<std::string> names_;
   // Where each entry is in the directory.
   std::vector<uint64_t> offsets_;
+  std::vector<uint32_t> modes_;
 };
 
 // Stores names and contents, with no compression and no date, so that the same

@@ -1,10 +1,13 @@
 #include "fuzz/cli/flag_set.h"
 
+#include <cmath>
 #include <limits>
 
 #include "CLI/CLI.hpp"
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "absl/time/time.h"
 
 namespace hlofuzz {
@@ -21,6 +24,41 @@ Number ParseNumber(const std::string& flag, const std::string& text, Number low,
         absl::StrCat(text, " is not a whole number from ", low, " to ", high));
   }
   return number;
+}
+
+double ParseTolerance(const std::string& flag, const std::string& text) {
+  double number = 0;
+  if (!absl::SimpleAtod(text, &number) || !std::isfinite(number) ||
+      number < 0) {
+    throw CLI::ValidationError(
+        flag, text + " is not a finite number of at least 0, such as 1e-5");
+  }
+  return number;
+}
+
+// 500, 2k, 2kB or 1.5GiB, in either case.
+int64_t ParseSize(const std::string& flag, const std::string& text) {
+  const std::string lower = absl::AsciiStrToLower(text);
+  absl::string_view number = absl::StripSuffix(lower, "b");
+  const double base = absl::ConsumeSuffix(&number, "i") ? 1024 : 1000;
+  constexpr absl::string_view kPrefixes = "kmgtpe";
+  const size_t power = number.empty() ? 0 : kPrefixes.find(number.back()) + 1;
+  if (power > 0) number.remove_suffix(1);
+  double bytes = 0;
+  const bool is_number = absl::SimpleAtod(number, &bytes);
+  bytes *= std::pow(base, power);
+  if (!is_number || !(bytes >= 1 && bytes <= kMaxCount)) {
+    throw CLI::ValidationError(
+        flag, text + " is not a size from 1B to 1EiB, such as 500MB or 1.5GiB");
+  }
+  return static_cast<int64_t>(bytes);
+}
+
+// Makes `-` mean a standard stream.
+CLI::Option* DashIs(const char* stream, CLI::Option* option) {
+  return option->transform([stream](const std::string& path) {
+    return path == "-" ? stream : path;
+  });
 }
 
 std::chrono::milliseconds ParseTime(const std::string& flag,
@@ -79,7 +117,9 @@ void FlagSet::AddText(const char* name, std::string& field, const char* type,
 }
 
 CLI::Option* FlagSet::AddFiles() const {
-  return command_->add_option("file", flags_->files, "HLO text")
+  return DashIs("/dev/stdin",
+                command_->add_option("file", flags_->files,
+                                     "HLO text, or - for standard input"))
       ->type_name("FILE");
 }
 
@@ -90,7 +130,8 @@ CLI::Option* FlagSet::AddFolders(const std::string& help) const {
 }
 
 CLI::Option* FlagSet::AddOutput(const std::string& help) const {
-  return AddPath("--output", flags_->output, "FILE", help);
+  return DashIs("/dev/stdout",
+                AddPath("--output", flags_->output, "FILE", help));
 }
 
 CLI::Option* FlagSet::AddOut(const std::string& help) const {
@@ -127,19 +168,19 @@ void FlagSet::AddTargetName(const std::string& help) const {
 void FlagSet::AddInputs() const {
   CLI::Option* inputs = AddPath("--inputs", flags_->inputs, "FILE",
                                 "The arguments, as np.savez writes them");
-  inputs->excludes(AddSeed("For random arguments (default: 0)"));
+  DashIs("/dev/stdin", inputs)
+      ->excludes(AddSeed("For random arguments (default: 0)"));
 }
 
 void FlagSet::AddTolerances() const {
   const auto add = [&](const char* name, double Tolerance::* part,
                        const char* help) {
-    const auto read = [flags = flags_, part](double value) {
+    const auto read = [flags = flags_, name, part](const std::string& text) {
       Tolerance tolerance = flags->setup.tolerance.value_or(Tolerance());
-      tolerance.*part = value;
+      tolerance.*part = ParseTolerance(name, text);
       flags->setup.tolerance = tolerance;
     };
-    command_->add_option_function<double>(name, read, help)
-        ->check(CLI::Range(0.0, 1e300).description(""));
+    AddRead(command_, name, "FLOAT", help, read);
   };
   add("--rtol", &Tolerance::relative,
       "Compare with a relative tolerance, not ranges");
@@ -170,8 +211,8 @@ void FlagSet::AddProfile() const {
 
 void FlagSet::AddJsonAndJunit() const {
   AddJson();
-  AddPath("--junit", flags_->junit, "FILE",
-          "Also write the results as JUnit XML");
+  DashIs("/dev/stdout", AddPath("--junit", flags_->junit, "FILE",
+                                "Also write the results as JUnit XML"));
 }
 
 void FlagSet::AddXla() const {
@@ -197,12 +238,11 @@ void FlagSet::AddLimits() const {
   AddNumber("--max-steps", setup.budget.steps, 1, kMaxCount,
             absl::StrCat("The interpreter's budget of steps (default: ",
                          setup.budget.steps, ")"));
-  command_
-      ->add_option("--max-memory", setup.budget.bytes,
-                   "The interpreter's budget of memory (default: 4GiB)")
-      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
-      ->check(CLI::Range(int64_t{1}, kMaxCount).description(""))
-      ->type_name("SIZE");
+  AddRead(command_, "--max-memory", "SIZE",
+          "The interpreter's budget of memory (default: 4GiB)",
+          [&setup](const std::string& text) {
+            setup.budget.bytes = ParseSize("--max-memory", text);
+          });
 }
 
 void FlagSet::AddTarget() const {
@@ -216,8 +256,8 @@ void FlagSet::AddTarget() const {
 
 void FlagSet::AddTriage(const std::string& reduce_time) const {
   AddOut("Where findings go (default: findings)");
-  AddPath("--known", flags_->known, "FILE",
-          "Causes that are no finding, one on each line");
+  DashIs("/dev/stdin", AddPath("--known", flags_->known, "FILE",
+                               "Causes that are no finding, one on each line"));
   AddDuration(
       "--reduce-time", flags_->reduce_time,
       "The time to reduce one finding in (default: " + reduce_time + ")");

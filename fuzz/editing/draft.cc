@@ -4,7 +4,10 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "fuzz/editing/removal.h"
+#include "fuzz/editing/shardings.h"
 #include "ir/check/verifier.h"
+#include "ir/graph/module_directives.h"
 #include "reference_interp/core/runnable.h"
 
 namespace hlofuzz {
@@ -15,9 +18,32 @@ constexpr int64_t kMaxConstantElements = 4096;
 
 // These name parameters and outputs by their positions.
 constexpr absl::string_view kSignatureAttributes[] = {
-    "entry_computation_layout", "input_output_alias", "buffer_donor",
-    "allow_spmd_sharding_propagation_to_parameters",
+    "entry_computation_layout", "allow_spmd_sharding_propagation_to_parameters",
     "allow_spmd_sharding_propagation_to_output"};
+constexpr absl::string_view kSignatureFrontendAttributes[] = {
+    "xla.sdy.tuple_args_shardings", "xla.sdy.tuple_results_shardings"};
+
+void DropSignatureAttributes(Module& module) {
+  for (const absl::string_view name : kSignatureAttributes)
+    SetHeaderText(module, name, "");
+  FrontendAttributes frontend = FrontendAttributesOf(module);
+  const size_t count = frontend.entries().size();
+  for (const absl::string_view key : kSignatureFrontendAttributes)
+    frontend.Remove(key);
+  if (frontend.entries().size() < count)
+    SetFrontendAttributes(module, frontend);
+}
+
+// Whether an input can have it: each device must get an equal part.
+bool SuitsAnInput(const ArraySharding& sharding, const Shape& array) {
+  for (int64_t d = 0; d < array.rank(); ++d) {
+    if (array.dim(d) % sharding.TilesAlong(d) != 0) return false;
+  }
+  return !sharding.hlo.has_value() ||
+         (sharding.hlo->kind != Sharding::Kind::kManual &&
+          std::ranges::count(sharding.hlo->subgroups,
+                             Sharding::Kind::kManual) == 0);
+}
 
 Literal Zeros(const Shape& shape) {
   std::vector<Value> arrays;
@@ -43,7 +69,8 @@ Draft::Draft(const Candidate& base, const Trace& trace)
     : module_(base.test_case.module->Clone()),
       pipeline_(base.pipeline),
       signature_(module_->entry()->signature()),
-      has_inputs_(trace.has_inputs) {
+      has_inputs_(trace.has_inputs),
+      donations_(*module_) {
   const std::vector<Computation*> sources = base.test_case.module->PostOrder();
   const std::vector<Computation*> clones = module_->computations();
   for (size_t c = 0; c < sources.size(); ++c) {
@@ -107,12 +134,29 @@ Instruction* Draft::Assemble(Computation& computation, const Shape& shape,
 }
 
 Instruction* Draft::ParametersFor(const Instruction& original) {
-  return Assemble(entry(), original.shape(), ValueOf(original),
-                  [&](const Shape& shape, const std::optional<Literal>& value) {
-                    Instruction* parameter = entry().AddParameter(shape);
-                    if (value.has_value()) SetValue(parameter, *value);
-                    return parameter;
-                  });
+  const std::vector<ArraySharding> shardings = ShardingsOf(original);
+  const std::vector<Shape> leaves = original.shape().Leaves();
+  size_t leaf = 0;
+  return Assemble(
+      entry(), original.shape(), ValueOf(original),
+      [&](const Shape& shape, const std::optional<Literal>& value) {
+        Instruction* parameter = entry().AddParameter(shape);
+        if (value.has_value()) SetValue(parameter, *value);
+        // A token becomes no parameter.
+        while (leaves[leaf].type() == ElementType::kToken) ++leaf;
+        if (!shardings.empty() && SuitsAnInput(shardings[leaf], shape))
+          SetShardings(*parameter, {shardings[leaf]});
+        ++leaf;
+        return parameter;
+      });
+}
+
+void Draft::DropSharding(Instruction* instruction) {
+  if (IsShardingCall(*instruction)) {
+    Replace(instruction, instruction->operand(0));
+  } else {
+    RemoveSharding(*instruction);
+  }
 }
 
 Instruction* Draft::ConstantsFor(const Instruction& original) {
@@ -141,26 +185,49 @@ void Draft::SweepComputations() {
   }
 }
 
+bool Draft::IsUnused(const Instruction& instruction) const {
+  return instruction.uses().empty() && !instruction.is_root() &&
+         !IsKept(&instruction);
+}
+
+void Draft::SweepParameters(Computation& computation) {
+  if (!CanLoseParameters(computation)) return;
+  Dims numbers;
+  InstructionList staying;
+  // A map needs an operand.
+  const bool needs_one = !computation.caller_instructions(Opcode::kMap).empty();
+  for (Instruction* parameter : computation.parameters()) {
+    if (IsUnused(*parameter)) continue;
+    numbers.push_back(parameter->Get(attr::kParameterNumber));
+    staying.push_back(parameter);
+  }
+  if (needs_one && numbers.empty()) numbers = {0};
+  if (computation.is_entry()) donations_.Rewrite(*module_, staying);
+  if (numbers.size() == computation.parameters().size()) return;
+
+  // What is known of each moves down with it.
+  for (int64_t i = 0; i < staying.size(); ++i) {
+    const Instruction* successor = computation.parameter(i);
+    const std::optional<Literal> value = ValueOf(*staying[i]);
+    values_.erase(successor);
+    if (value.has_value()) values_.emplace(successor, *value);
+    const bool is_kept = IsKept(staying[i]);
+    kept_.erase(successor);
+    if (is_kept) kept_.insert(successor);
+  }
+  KeepParameters(computation, numbers);
+}
+
 // Callees go first, since a parameter that goes takes its arguments along.
 void Draft::Sweep() {
   SweepComputations();
   for (Computation* computation : module_->PostOrder()) {
-    const auto is_unused = [&](const Instruction* op) {
-      return op->uses().empty() && !op->is_root() && !IsKept(op);
-    };
     std::vector<Instruction*> users_first = computation->PostOrder();
     std::ranges::reverse(users_first);
     for (Instruction* op : users_first) {
-      if (is_unused(op) && !op->Is(Opcode::kParameter)) computation->Remove(op);
+      if (IsUnused(*op) && !op->Is(Opcode::kParameter)) computation->Remove(op);
     }
-    for (int64_t i = std::ssize(computation->parameters()); i-- > 0;) {
-      if (!is_unused(computation->parameter(i)) ||
-          !CanLoseParameters(*computation))
-        continue;
-      computation->RemoveParameter(i);
-      for (Instruction* caller : computation->caller_instructions())
-        caller->RemoveOperand(i);
-    }
+    SweepParameters(*computation);
   }
   SweepComputations();
 }
@@ -172,13 +239,8 @@ std::optional<Candidate> Draft::Finish() && {
 
   const Signature signature = entry().signature();
   if (signature.parameters != signature_.parameters ||
-      signature.result != signature_.result) {
-    std::erase_if(module_->mutable_header().attributes,
-                  [](const OpaqueAttribute& attribute) {
-                    return std::ranges::count(kSignatureAttributes,
-                                              attribute.name) > 0;
-                  });
-  }
+      signature.result != signature_.result)
+    DropSignatureAttributes(*module_);
   Candidate candidate = {{module_->Clone(), {}}, std::move(pipeline_)};
   if (!has_inputs_) return candidate;
   if (!CheckInputsFit(*module_, Budget()).ok()) return std::nullopt;

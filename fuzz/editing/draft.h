@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "fuzz/editing/candidate.h"
+#include "fuzz/editing/donations.h"
 #include "fuzz/editing/trace.h"
 
 namespace hlofuzz {
@@ -32,9 +33,13 @@ class Draft {
   // Gives the uses of `old_value` to `new_value`.
   void Replace(Instruction* old_value, Instruction* new_value);
   // These two make something to replace `original` by, with its value if that
-  // is known. The first is for instructions of the entry.
+  // is known. The first is for instructions of the entry, and keeps a sharding.
   Instruction* ParametersFor(const Instruction& original);
   Instruction* ConstantsFor(const Instruction& original);
+
+  // Removes both forms of it, and a custom-call that is there only for it.
+  void DropSharding(Instruction* instruction);
+  Donations& donations() { return donations_; }
 
   // What was unused in the base may be part of the bug, and so stays until it
   // is released.
@@ -56,6 +61,8 @@ class Draft {
                         const std::optional<Literal>& value, LeafMaker leaf);
   void Sweep();
   void SweepComputations();
+  void SweepParameters(Computation& computation);
+  bool IsUnused(const Instruction& instruction) const;
 
   std::unique_ptr<Module> module_;
   Pipeline pipeline_;
@@ -64,6 +71,7 @@ class Draft {
   bool abandoned_ = false;
   absl::flat_hash_map<const Instruction*, Literal> values_;
   absl::flat_hash_set<const Instruction*> kept_;
+  Donations donations_;
 };
 
 // Whether its callers could do without one of its parameters.

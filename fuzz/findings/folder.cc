@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/status.h"
@@ -21,6 +22,15 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr char kRecord[] = "finding.json";
+// The extension of a folder that was set aside.
+constexpr char kDamaged[] = ".damaged";
+
+// A JSON library's messages start with its own name for the error.
+absl::string_view WithoutErrorId(absl::string_view message) {
+  return absl::StartsWith(message, "[json.")
+             ? message.substr(message.find(' ') + 1)
+             : message;
+}
 
 Finding::SavedCase Summary(const Candidate& candidate) {
   return {PipelineToString(candidate.pipeline),
@@ -45,7 +55,11 @@ std::string FolderName(const Dossier& dossier, const Setup& setup) {
 absl::Status Publish(const Finding& finding, const fs::path& source,
                      absl::FunctionRef<absl::Status(const fs::path&)> add) {
   std::error_code error;
-  if (fs::exists(finding.path / kRecord, error)) return absl::OkStatus();
+  if (fs::exists(finding.path, error)) {
+    const absl::Status earlier = ReadFinding(finding.path).status();
+    if (earlier.ok()) return earlier;
+    SetAside(finding.path, earlier);
+  }
   const ScratchFolder draft(finding.path.parent_path());
   HLO_RETURN_IF_ERROR(draft.Make());
   fs::copy(source, draft.path(), fs::copy_options::recursive, error);
@@ -139,10 +153,24 @@ absl::StatusOr<Finding> CopyFinding(const Finding& finding, const fs::path& out,
 absl::StatusOr<Finding> ReadFinding(const fs::path& folder) {
   HLO_ASSIGN_OR_RETURN(const std::string text, ReadFile(folder / kRecord));
   absl::StatusOr<Finding> finding = FindingFromJson(text);
-  HLO_RETURN_IF_ERROR(
-      WithContext(finding.status(), (folder / kRecord).string()));
+  const absl::Status status =
+      finding.ok() ? Cause::Parse(finding->cause).status() : finding.status();
+  HLO_REQUIRE(status.ok(), (folder / kRecord).string(), " cannot be read: ",
+              text.empty() ? "it is empty" : WithoutErrorId(status.message()));
   finding->path = folder;
   return finding;
+}
+
+std::string SetAside(const fs::path& folder, const absl::Status& damage) {
+  std::error_code error;
+  fs::path aside = folder.string() + kDamaged;
+  for (int copy = 2; fs::exists(aside, error); ++copy)
+    aside = absl::StrCat(folder.string(), ".", copy, kDamaged);
+  fs::rename(folder, aside, error);
+  return absl::StrCat(damage.message(), "\nThe finding is left out, ",
+                      error
+                          ? "and its folder cannot be moved: " + error.message()
+                          : "and set aside as " + aside.string());
 }
 
 absl::StatusOr<std::vector<fs::path>> FindingFolders(const fs::path& path) {
@@ -152,7 +180,8 @@ absl::StatusOr<std::vector<fs::path>> FindingFolders(const fs::path& path) {
            entry(path, fs::directory_options::follow_directory_symlink, error),
        end;
        !error && entry != end; entry.increment(error)) {
-    if (IsTemporary(entry->path())) entry.disable_recursion_pending();
+    if (IsTemporary(entry->path()) || entry->path().extension() == kDamaged)
+      entry.disable_recursion_pending();
     if (entry->path().filename() == kRecord)
       folders.push_back(entry->path().parent_path());
   }

@@ -46,7 +46,13 @@ absl::StatusOr<Finding> CopyFinding(const Finding& finding,
 
 absl::StatusOr<Finding> ReadFinding(const std::filesystem::path& folder);
 
-// `path` if it is a finding's folder, or else those under it, in order.
+// Renames a folder that ReadFinding refused with `damage`, so that its case is
+// kept and is in nobody's way. Returns what to tell the user.
+std::string SetAside(const std::filesystem::path& folder,
+                     const absl::Status& damage);
+
+// `path` if it is a finding's folder, or else those under it, in order. Those
+// that were set aside are left out.
 absl::StatusOr<std::vector<std::filesystem::path>> FindingFolders(
     const std::filesystem::path& path);
 

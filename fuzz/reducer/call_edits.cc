@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "fuzz/editing/shardings.h"
 #include "fuzz/reducer/reductions.h"
 #include "ir/graph/cloner.h"
 
@@ -47,11 +48,11 @@ void DropLane(Draft& draft, Instruction* op, int64_t lane) {
   InstructionSpec spec = op->spec();
   if (!sorts) spec.operands.erase(spec.operands.end() - lanes + lane);
   spec.operands.erase(spec.operands.begin() + lane);
-  std::vector<Shape> shapes = op->shape().elements();
-  shapes.erase(shapes.begin() + lane);
-  spec.shape = lanes == 2 ? shapes[0] : Shape::Tuple(shapes);
   Computation& outer = *op->parent();
   Instruction* narrower = outer.Add(std::move(spec));
+  KeepTupleElements(*narrower, OtherDims(lanes, {lane}));
+  const std::vector<Shape> shapes = narrower->shape().elements();
+  if (lanes == 2) UnwrapTupleShape(*narrower);
 
   InstructionList results;
   for (int64_t i = 0; i < shapes.size(); ++i) {

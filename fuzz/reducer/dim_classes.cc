@@ -2,13 +2,17 @@
 
 #include <algorithm>
 
+#include "ir/custom_call/registry.h"
 #include "ir/ops/indexing.h"
 
 namespace hlofuzz {
 namespace {
 
 bool HasUnknownRule(const Instruction& op) {
-  return op.Is(Opcode::kOpaque) || op.Is(Opcode::kCustomCall);
+  if (!op.Is(Opcode::kCustomCall)) return op.Is(Opcode::kOpaque);
+  // An annotation keeps each dimension in its place, unless it names a layout.
+  return !IsAnnotation(op.Get(attr::kCustomCallTarget)) ||
+         !op.attributes().OpaqueText("operand_layout_constraints").empty();
 }
 
 }  // namespace
@@ -30,7 +34,10 @@ DimClasses::DimClasses(const Module& module) {
     dim_sizes_.insert(dim_sizes_.end(), sizes.begin(), sizes.end());
   }
   sets_ = DisjointSets(std::ssize(dim_sizes_));
-  for (Instruction* op : all) TieOperands(*op);
+  for (Instruction* op : all) {
+    TieOperands(*op);
+    if (op->shape().is_tuple()) TieElements(*op);
+  }
 
   for (int64_t dim = 0; dim < dim_sizes_.size(); ++dim) {
     const int64_t first = sets_.Find(dim);
@@ -81,6 +88,17 @@ void DimClasses::Tie(Run a, Run b) {
 void DimClasses::Tie(Run a, DimSpan a_dims, Run b, DimSpan b_dims) {
   for (size_t i = 0; i < std::min(a_dims.size(), b_dims.size()); ++i)
     Tie(a.first + a_dims[i], b.first + b_dims[i]);
+}
+
+// To the get-tuple-elements that read them.
+void DimClasses::TieElements(const Instruction& tuple) {
+  Dims firsts = {runs_[&tuple].first};
+  for (const Shape& element : tuple.shape().elements())
+    firsts.push_back(firsts.back() + std::ssize(AllSizes(element)));
+  for (const auto [user, operand_index] : tuple.uses()) {
+    if (user->Is(Opcode::kGetTupleElement))
+      Tie(runs_[user], {firsts[user->Get(attr::kIndex)], runs_[user].count});
+  }
 }
 
 void DimClasses::TieIndexing(const Instruction& op) {
@@ -139,12 +157,7 @@ void DimClasses::TieOperands(Instruction& op) {
       }
       return;
     }
-    case Opcode::kGetTupleElement: {
-      int64_t first = lhs.first;
-      for (int64_t i = 0; i < op.Get(attr::kIndex); ++i)
-        first += std::ssize(AllSizes(op.operand(0)->shape().element(i)));
-      return Tie(result, {first, result.count});
-    }
+    case Opcode::kGetTupleElement: return;
     case Opcode::kBroadcast:
       return Tie(lhs, Sequence(lhs.count), result, dimensions);
     case Opcode::kTranspose:

@@ -37,6 +37,7 @@ class DimClasses {
   void Tie(Run a, Run b);
   void Tie(Run a, DimSpan a_dims, Run b, DimSpan b_dims);
   void TieOperands(Instruction& op);
+  void TieElements(const Instruction& tuple);
   void TieIndexing(const Instruction& op);
   void TieReshaped(const Instruction& op);
 

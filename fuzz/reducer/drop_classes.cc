@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "fuzz/editing/shardings.h"
 #include "fuzz/reducer/refit.h"
 
 namespace hlofuzz {
@@ -8,12 +9,15 @@ namespace {
 // Which dimensions of one array go.
 class Dropping {
  public:
+  // `dropped_classes` ascend.
   Dropping(DimSpan own_classes, DimSpan dropped_classes) {
     for (int64_t d = 0; d < own_classes.size(); ++d) {
-      if (Contains(dropped_classes, own_classes[d])) dims_.push_back(d);
+      if (std::ranges::binary_search(dropped_classes, own_classes[d]))
+        dims_.push_back(d);
     }
   }
 
+  const Dims& dims() const { return dims_; }
   bool Takes(int64_t dim) const { return Contains(dims_, dim); }
 
   int64_t Renumbered(int64_t dim) const {
@@ -50,6 +54,8 @@ class OpEditor {
       : op_(op), classes_(classes), dropped_(dropped) {}
 
   void EditAttributes() {
+    // Its operand may have thousands of arrays, and as many such readers.
+    if (op_.Is(Opcode::kGetTupleElement)) return;
     const Dropping result = In(op_);
     Renumber(attr::kIotaDimension, result);
     if (op_.operands().empty()) return;
@@ -88,19 +94,32 @@ class OpEditor {
   }
 
   void EditShape() {
+    EditShardings();
     DimSpan rest = classes_.Of(op_);
     op_.set_shape(MapArrays(op_.shape(), [&](const Shape& array) {
       const Dropping dropping(rest.first(array.rank()), dropped_);
       rest.remove_prefix(array.rank());
       const Dims sizes = dropping.Shortened(array.dims());
       if (sizes == array.dims()) return array;
-      op_.mutable_attributes().RemoveOpaque("sharding");
       return Shape::Array(array.type(), sizes)
           .WithLayout(dropping.Renumbered(array.minor_to_major()));
     }));
   }
 
  private:
+  void EditShardings() {
+    std::vector<ArraySharding> shardings = ShardingsOf(op_);
+    if (!HasSharding(op_) || In(op_).dims().empty()) return;
+    const std::vector<Shape> leaves = op_.shape().Leaves();
+    DimSpan rest = classes_.Of(op_);
+    for (size_t i = 0; i < shardings.size(); ++i) {
+      const Dropping dropping(rest.first(leaves[i].rank()), dropped_);
+      rest.remove_prefix(leaves[i].rank());
+      shardings[i] = shardings[i].WithoutDims(dropping.dims());
+    }
+    SetShardings(op_, shardings);
+  }
+
   Dropping In(const Instruction& value) const {
     return {classes_.Of(value), dropped_};
   }
@@ -125,8 +144,10 @@ class OpEditor {
 }  // namespace
 
 void DropClasses(Draft& draft, const DimClasses& classes, DimSpan dropped) {
+  Dims ascending(dropped.begin(), dropped.end());
+  std::ranges::sort(ascending);
   for (Instruction* op : draft.instructions()) {
-    OpEditor editor(*op, classes, dropped);
+    OpEditor editor(*op, classes, ascending);
     editor.EditAttributes();
     editor.EditShape();
     RemakeValue(draft, op, [](const Literal& old, const Shape& shape) {

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "fuzz/editing/removal.h"
+#include "fuzz/editing/shardings.h"
 #include "fuzz/reducer/reductions.h"
 #include "fuzz/reducer/refit.h"
 
@@ -28,7 +30,7 @@ bool IsReplaceable(const Instruction& op) {
 InstructionList CompatibleAncestors(const Instruction& op) {
   InstructionList ancestors;
   const auto visit = [&](const Instruction& user) {
-    for (Instruction* operand : user.operands()) {
+    for (Instruction* operand : user.operands().subspan(0, 2 * kMaxAncestors)) {
       if (ancestors.size() < kMaxAncestors &&
           std::ranges::count(ancestors, operand) == 0)
         ancestors.push_back(operand);
@@ -54,6 +56,30 @@ void UseAncestor(Draft& draft, Chunk& chunk, size_t which) {
   std::ranges::reverse(chosen);
   for (Instruction* op : chosen)
     draft.Replace(op, CompatibleAncestors(*op)[which]);
+}
+
+// XLA propagates shardings along the graph, which a cut severs. So each of
+// `gone` that has none gets that of a value of its sizes that it is made from.
+void InheritShardings(const Computation& entry,
+                      const absl::flat_hash_set<Instruction*>& gone) {
+  absl::flat_hash_map<const Instruction*, const Instruction*> sources;
+  for (Instruction* op : entry.PostOrder()) {
+    if (!op->shape().is_array()) continue;
+    if (HasSharding(*op)) {
+      sources[op] = op;
+      continue;
+    }
+    for (const Instruction* operand : op->operands()) {
+      const auto found = sources.find(operand);
+      if (found == sources.end() ||
+          operand->shape().dims() != op->shape().dims())
+        continue;
+      const Instruction* source = found->second;
+      sources[op] = source;
+      if (gone.contains(op)) SetShardings(*op, ShardingsOf(*source));
+      break;
+    }
+  }
 }
 
 // The outputs that an entry has once some of its instructions are gone.
@@ -98,6 +124,8 @@ void CutOut(Draft& draft, InstructionSpan instructions) {
       gone.insert(op);
     if (gone.contains(op)) in_order.push_back(op);
   }
+
+  InheritShardings(entry, gone);
 
   Outputs outputs(gone);
   for (const Instruction* op : in_order) {
@@ -144,10 +172,12 @@ void Cut(Draft& draft, Chunk& chunk) {
 }
 
 void MoveRoot(Draft& draft, Chunk& chunk) {
-  const InstructionList& operands = draft.entry().root()->spec().operands;
+  const InstructionList& all = draft.entry().root()->spec().operands;
+  const absl::flat_hash_set<const Instruction*> operands(all.begin(),
+                                                         all.end());
   const auto is_site = [&](const Instruction* op) {
-    return !StartsAsyncOp(*op) && (std::ranges::count(operands, op) > 0 ||
-                                   (draft.IsKept(op) && !IsLeaf(*op)));
+    return !StartsAsyncOp(*op) &&
+           (operands.contains(op) || (draft.IsKept(op) && !IsLeaf(*op)));
   };
   for (Instruction* op : chunk.Of(draft.entry().PostOrder(), is_site))
     draft.entry().set_root(op);
@@ -157,8 +187,11 @@ void ForwardTupleElements(Draft& draft, Chunk& chunk) {
   const auto is_site = [](const Instruction* op) {
     return IsElementOf(*op, Opcode::kTuple);
   };
-  for (Instruction* op : chunk.Of(draft.instructions(), is_site))
-    draft.Replace(op, op->operand(0)->operand(op->Get(attr::kIndex)));
+  for (Instruction* op : chunk.Of(draft.instructions(), is_site)) {
+    Instruction* element = op->operand(0)->operand(op->Get(attr::kIndex));
+    if (!HasSharding(*element)) SetShardings(*element, ShardingsOf(*op));
+    draft.Replace(op, element);
+  }
 }
 
 void UseConstants(Draft& draft, Chunk& chunk) {
@@ -185,13 +218,13 @@ void UseThirdAncestor(Draft& draft, Chunk& chunk) {
 void MergeLeaves(Draft& draft, Chunk& chunk) {
   std::vector<std::pair<Instruction*, Instruction*>> twins;
   for (const Computation* computation : draft.module().computations()) {
+    const bool can_lose_parameters = CanLoseParameters(*computation);
     absl::flat_hash_map<uint64_t, Instruction*> first_of_shape;
     for (Instruction* op : computation->instructions()) {
       if (!IsLeaf(*op)) continue;
       const auto [first, is_new] =
           first_of_shape.emplace(op->shape().hash(), op);
-      if (!is_new &&
-          (op->Is(Opcode::kConstant) || CanLoseParameters(*computation)))
+      if (!is_new && (op->Is(Opcode::kConstant) || can_lose_parameters))
         twins.emplace_back(op, first->second);
     }
   }
@@ -206,8 +239,13 @@ void DropConcatenated(Draft& draft, Chunk& chunk) {
   }
   parts = chunk.Of(parts);
   if (parts.empty()) return;
-  for (const auto [op, index] : parts) {
-    if (op->operand_count() > 1) op->RemoveOperand(index);
+  for (auto part = parts.begin(); part != parts.end();) {
+    Instruction* op = part->user;
+    Dims kept = Sequence(op->operand_count());
+    for (; part != parts.end() && part->user == op; ++part)
+      kept[part->operand_index] = -1;
+    kept.erase(std::remove(kept.begin(), kept.end(), -1), kept.end());
+    KeepOperands(*op, kept.empty() ? Dims{0} : kept);
   }
   Refit(draft, DimClasses(draft.module()));
 }

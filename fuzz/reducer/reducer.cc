@@ -67,6 +67,7 @@ class Search {
   // Tries chunks of the sites, ever smaller ones.
   absl::StatusOr<bool> Apply(const Reduction& reduction) {
     bool changed = false;
+    HLO_RETURN_IF_ERROR(Poll());
     int64_t sites = CountSites(reduction);
     for (int64_t size = reduction.one_at_a_time ? 1 : sites; sites > 0;
          size = (std::min(size, sites) + 1) / 2) {
@@ -78,12 +79,13 @@ class Search {
               Make(reduction, Chunk(first, size));
           const uint64_t hash = candidate.has_value() ? candidate->Hash() : 0;
           if (!candidate.has_value() || tried_.contains(hash) ||
-              !Behaves(candidate->test_case))
+              !Behaves(candidate->test_case)) {
+            HLO_RETURN_IF_ERROR(Poll());
             continue;
+          }
           batch.push_back(*std::move(candidate));
           starts_and_hashes.emplace_back(first, hash);
         }
-        // It is asked even about none, so that it can always cancel.
         HLO_ASSIGN_OR_RETURN(const size_t failing, predicate_(batch));
         for (size_t i = 0; i < failing; ++i)
           tried_.insert(starts_and_hashes[i].second);
@@ -101,6 +103,9 @@ class Search {
     }
     return changed;
   }
+
+  // Each draft copies the case, so the predicate may cancel after any of them.
+  absl::Status Poll() const { return predicate_({}).status(); }
 
   int64_t CountSites(const Reduction& reduction) const {
     Draft draft(best_, trace_);

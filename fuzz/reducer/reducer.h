@@ -14,7 +14,8 @@
 namespace hlofuzz {
 
 // Gives the position of the first candidate that still fails, or their count if
-// none does. A Cancelled error ends the search with the best so far.
+// none does. A Cancelled error ends the search with the best so far. So that it
+// can always cancel, it is also asked about no candidates.
 using Predicate =
     std::function<absl::StatusOr<size_t>(absl::Span<const Candidate>)>;
 

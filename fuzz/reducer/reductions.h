@@ -81,6 +81,8 @@ Edit ShrinkToOne, KeepFirstHalf, KeepLastHalf, TrimEnd, TrimStart,
     DropDimensions, SimplifyTypes, SimplifyAttributes;
 // annotation_edits.cc
 Edit StripAnnotations, DropXlaOptions, Rename;
+// placement_edits.cc
+Edit BypassShardingCalls, DropShardings, DropDonations;
 // value_edits.cc
 Edit ZeroValues, OneValues, CountValues, RoundValues, ZeroElements,
     HalveIntegers;

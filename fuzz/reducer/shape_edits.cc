@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <utility>
 
+#include "fuzz/editing/shardings.h"
 #include "fuzz/reducer/reductions.h"
 #include "fuzz/reducer/refit.h"
 
@@ -18,22 +20,52 @@ std::vector<int64_t> ChosenClasses(const DimClasses& classes, Chunk& chunk,
   });
 }
 
+// For each class, what its size must be a multiple of to keep equal shards.
+Dims Granularities(const Draft& draft, const DimClasses& classes) {
+  Dims multiples(classes.sizes().size(), 1);
+  for (const Instruction* op : draft.instructions()) {
+    const std::vector<ArraySharding> shardings = ShardingsOf(*op);
+    if (shardings.empty()) continue;
+    const std::vector<Shape> leaves = op->shape().Leaves();
+    const int64_t* dim_class = classes.Of(*op).begin();
+    for (size_t i = 0; i < leaves.size(); ++i) {
+      for (int64_t d = 0; d < leaves[i].rank(); ++d, ++dim_class) {
+        const int64_t tiles = shardings[i].TilesAlong(d);
+        if (leaves[i].dim(d) > 0 && leaves[i].dim(d) % tiles == 0)
+          multiples[*dim_class] = std::lcm(multiples[*dim_class], tiles);
+      }
+    }
+  }
+  return multiples;
+}
+
 void Shrink(Draft& draft, Chunk& chunk, int64_t (*smaller)(int64_t size),
             Keep keep) {
   const DimClasses classes(draft.module());
   Dims sizes = classes.sizes();
+  const Dims multiples = Granularities(draft, classes);
   for (const int64_t dim_class :
-       ChosenClasses(classes, chunk, [](int64_t size) { return size > 1; }))
-    sizes[dim_class] = smaller(sizes[dim_class]);
+       ChosenClasses(classes, chunk, [](int64_t size) { return size > 1; })) {
+    const int64_t multiple = multiples[dim_class];
+    sizes[dim_class] = smaller(sizes[dim_class] / multiple) * multiple;
+  }
   if (sizes != classes.sizes()) Refit(draft, classes, sizes, keep);
 }
 
 int64_t Half(int64_t size) { return (size + 1) / 2; }
-int64_t ThreeQuarters(int64_t size) { return size - (size + 3) / 4; }
+int64_t ThreeQuarters(int64_t size) {
+  return std::max<int64_t>(size - (size + 3) / 4, 1);
+}
 
 ElementType PlainType(ElementType type) {
   if (IsInteger(type)) return ElementType::kS32;
   return IsKind(type, kInexactKinds) ? ElementType::kF32 : type;
+}
+
+// Whether its types are beyond the verifier, or stand in its text again.
+bool FixesTypes(const Instruction* op) {
+  return op->Is(Opcode::kOpaque) ||
+         !op->attributes().OpaqueText("operand_layout_constraints").empty();
 }
 
 Value Converted(const Literal& old, const Shape& shape) {
@@ -134,10 +166,7 @@ void SimplifyTypes(Draft& draft, Chunk& chunk) {
                                      : array;
     });
     if (shape == op->shape()) continue;
-    const auto is_opaque = [](const Instruction* other) {
-      return other->Is(Opcode::kOpaque);
-    };
-    if (is_opaque(op) || std::ranges::any_of(op->users(), is_opaque))
+    if (FixesTypes(op) || std::ranges::any_of(op->users(), FixesTypes))
       draft.Abandon();
     op->set_shape(shape);
     RemakeValue(draft, op, Converted);

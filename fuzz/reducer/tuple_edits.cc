@@ -5,8 +5,11 @@
 #include <map>
 #include <utility>
 
+#include "fuzz/editing/removal.h"
+#include "fuzz/editing/shardings.h"
 #include "fuzz/reducer/flows.h"
 #include "fuzz/reducer/reductions.h"
+#include "ir/directives/directives.h"
 
 namespace hlofuzz {
 namespace {
@@ -15,6 +18,10 @@ namespace {
 using TupleClass = std::vector<Instruction*>;
 
 bool PassesValuesOn(Instruction* op) { return !FlowsThrough(op).empty(); }
+
+bool IsInput(const Instruction& op) {
+  return op.Is(Opcode::kParameter) && op.parent()->is_entry();
+}
 
 // Whether nothing but the members of its class depends on its shape.
 bool CanChangeShape(Instruction* tuple) {
@@ -60,34 +67,46 @@ InstructionList Readers(const Instruction& tuple) {
   return readers;
 }
 
-void DropElement(Draft& draft, Instruction* tuple, int64_t index) {
+// `kept` ascend.
+void KeepElements(Draft& draft, Instruction* tuple, DimSpan kept) {
+  Dims new_indices(tuple->shape().tuple_size(), -1);
+  for (int64_t i = 0; i < kept.size(); ++i) new_indices[kept[i]] = i;
   for (Instruction* reader : Readers(*tuple)) {
-    const int64_t read = reader->Get(attr::kIndex);
-    if (read > index) reader->mutable_attributes().Set(attr::kIndex, read - 1);
-    if (read != index) continue;
-    draft.Replace(reader, draft.ConstantsFor(*reader));
-    reader->parent()->Remove(reader);
+    const int64_t index = new_indices[reader->Get(attr::kIndex)];
+    if (index >= 0) {
+      reader->mutable_attributes().Set(attr::kIndex, index);
+    } else {
+      draft.Replace(reader, draft.ConstantsFor(*reader));
+      reader->parent()->Remove(reader);
+    }
   }
-  std::vector<Shape> shapes = tuple->shape().elements();
-  shapes.erase(shapes.begin() + index);
-  tuple->set_shape(Shape::Tuple(std::move(shapes)));
-  tuple->mutable_attributes().RemoveOpaque("sharding");
-  if (tuple->Is(Opcode::kTuple)) tuple->RemoveOperand(index);
+  KeepTupleElements(*tuple, kept);
+  tuple->mutable_attributes().RemoveOpaque(directive::kAliasing);
+  if (tuple->Is(Opcode::kTuple)) KeepOperands(*tuple, kept);
   if (const std::optional<Literal> value = draft.ValueOf(*tuple)) {
-    std::vector<Value> elements(value->elements().begin(),
-                                value->elements().end());
-    elements.erase(elements.begin() + index);
+    std::vector<Value> elements;
+    for (const int64_t index : kept) elements.push_back(value->element(index));
     draft.SetValue(tuple, Literal(Value::Tuple(std::move(elements))));
   }
+  if (!IsInput(*tuple)) return;
+  draft.donations().MovePaths(*tuple, [&](Dims& path) {
+    path[0] = new_indices[path[0]];
+    return path[0] >= 0;
+  });
 }
 
 void Unwrap(Draft& draft, Instruction* tuple) {
   const InstructionList readers = Readers(*tuple);
-  tuple->set_shape(Shape(tuple->shape().element(0)));
-  tuple->mutable_attributes().RemoveOpaque("sharding");
+  UnwrapTupleShape(*tuple);
+  tuple->mutable_attributes().RemoveOpaque(directive::kAliasing);
   if (const std::optional<Literal> value = draft.ValueOf(*tuple))
     draft.SetValue(tuple, value->element(0));
   for (Instruction* reader : readers) draft.Replace(reader, tuple);
+  if (!IsInput(*tuple)) return;
+  draft.donations().MovePaths(*tuple, [](Dims& path) {
+    path.erase(path.begin());
+    return true;
+  });
 }
 
 }  // namespace
@@ -102,9 +121,15 @@ void DropTupleElements(Draft& draft, Chunk& chunk) {
     for (int64_t i = size; size > 1 && i-- > 0;)
       elements.emplace_back(&members, i);
   }
-  for (const auto [members, index] : chunk.Of(elements)) {
-    if (members->front()->shape().tuple_size() == 1) continue;
-    for (Instruction* tuple : *members) DropElement(draft, tuple, index);
+  elements = chunk.Of(std::move(elements));
+  for (auto element = elements.begin(); element != elements.end();) {
+    const TupleClass* members = element->first;
+    Dims kept = Sequence(members->front()->shape().tuple_size());
+    for (; element != elements.end() && element->first == members; ++element)
+      kept[element->second] = -1;
+    kept.erase(std::remove(kept.begin(), kept.end(), -1), kept.end());
+    if (kept.empty()) kept = {0};
+    for (Instruction* tuple : *members) KeepElements(draft, tuple, kept);
   }
 }
 
@@ -116,7 +141,10 @@ void UnwrapTuples(Draft& draft, Chunk& chunk) {
        chunk.Of(ChangeableClasses(draft), is_site)) {
     for (Instruction* tuple : members) Unwrap(draft, tuple);
     for (Instruction* tuple : members) {
-      if (tuple->Is(Opcode::kTuple)) draft.Replace(tuple, tuple->operand(0));
+      if (!tuple->Is(Opcode::kTuple)) continue;
+      Instruction* element = tuple->operand(0);
+      if (!HasSharding(*element)) SetShardings(*element, ShardingsOf(*tuple));
+      draft.Replace(tuple, element);
     }
   }
 }

@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -79,6 +82,56 @@ def test_tuples_are_flattened_depth_first(module, result, tmp_path):
 def test_wrong_inputs_name_the_parameter(hlofuzz, module, tmp_path, save, message):
     save(tmp_path / "in.npz")
     assert message in hlofuzz("run", module(PAIR), "--inputs=in.npz", status=2).stderr
+
+
+def test_an_npy_file_is_told_from_an_npz(hlofuzz, module, tmp_path):
+    np.save(tmp_path / "in.npy", X)
+    message = hlofuzz("run", module(PAIR), "--inputs=in.npy", status=2).stderr
+    assert "it is an .npy file" in message and "np.savez(" in message
+
+
+def test_inputs_may_be_standard_input_but_no_pipe(shell, module, tmp_path):
+    module("a = s32[] parameter(0)")
+    np.savez(tmp_path / "in.npz", np.int32(7))
+    assert shell("hlofuzz run m.hlo --inputs - <in.npz") == "s32[] 7\n"
+    assert "cannot be a pipe" in shell("cat in.npz | hlofuzz run m.hlo --inputs -", status=2)
+
+
+@pytest.mark.parametrize(("saved", "wanted"), [("f8e4m3fn", "f8e5m2"), ("f8e5m2", "f8e4m3fn")])
+def test_one_f8_type_is_not_read_as_the_other(hlofuzz, module, tmp_path, saved, wanted):
+    array = X.astype(TYPES[saved])
+    np.savez(tmp_path / "in.npz", array)
+    other = module(f"x = {wanted}[2,3] parameter(0)", "other.hlo")
+    assert f"it is {saved}" in hlofuzz("run", other, "--inputs=in.npz", status=2).stderr
+    # Plain bytes could be either.
+    np.savez(tmp_path / "raw.npz", array.view("V1"))
+    hlofuzz("run", other, "--inputs=raw.npz")
+    # What hlofuzz writes, it reads.
+    own = module(f"x = {saved}[2,3] parameter(0)")
+    hlofuzz("run", own, "--inputs=in.npz", "--output=out.npz")
+    assert "{{0, 1, 2}, {3, 4, 5}}" in hlofuzz("run", own, "--inputs=out.npz").stdout
+    hlofuzz("run", other, "--inputs=out.npz", status=2 if saved == "f8e4m3fn" else 0)
+
+
+def test_f8e5m2_as_the_first_release_wrote_it(hlofuzz, module, tmp_path):
+    npy = io.BytesIO()
+    np.save(npy, X.astype(TYPES["f8e5m2"]))
+    with zipfile.ZipFile(tmp_path / "in.npz", "w") as archive:
+        archive.writestr("arr_0.npy", npy.getvalue().replace(b"'<f1'", b"'<V1'"))
+        archive.infolist()[0].external_attr = 0
+    done = hlofuzz("run", module("x = f8e5m2[2,3] parameter(0)"), "--inputs=in.npz")
+    assert "{{0, 1, 2}, {3, 4, 5}}" in done.stdout
+
+
+@pytest.mark.parametrize("count", [65_535, 70_000])
+def test_more_arrays_than_a_zip_file_can_count(hlofuzz, module, tmp_path, count):
+    file = module(f"t = ({','.join(['s32[]'] * count)}) parameter(0)")
+    np.savez(tmp_path / "in.npz", *np.arange(count, dtype=np.int32))
+    hlofuzz("run", file, "--inputs=in.npz", "--output=out.npz")
+    with np.load(tmp_path / "out.npz") as arrays:
+        assert (len(arrays.files), arrays[f"arr_{count - 1}"]) == (count, count - 1)
+    printed = hlofuzz("run", file, "--inputs=out.npz").stdout
+    assert printed.splitlines() == [f"s32[] {i}" for i in range(count)]
 
 
 def test_damaged_data_are_refused(hlofuzz, module, tmp_path):

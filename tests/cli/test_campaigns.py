@@ -178,6 +178,49 @@ def test_a_damaged_record_is_named_and_stops_nothing(hlofuzz, tmp_path):
     assert " 5 cases in" in hlofuzz("merge", "findings", "--out=all", status=2).stdout
 
 
+DAMAGE = {
+    "empty": lambda file: file.write_text(""),
+    "cut short": lambda file: file.write_text(file.read_text()[:200]),
+    "no object": lambda file: file.write_text("[]"),
+    "wrong type": lambda file: file.write_text(
+        json.dumps(json.loads(file.read_text()) | {"flags": 7})
+    ),
+    "no cause": lambda file: file.write_text(
+        json.dumps(json.loads(file.read_text()) | {"cause": ""})
+    ),
+    "deleted": Path.unlink,
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_finding_is_set_aside_and_the_campaign_goes_on(planted, tmp_path, damage):
+    flags = ["fuzz", "--seed=1", "--passes=planted-error", "--json"]
+    path = json.loads(planted(*flags, "--runs=3", status=1).stdout)["findings"][0]["path"]
+    DAMAGE[damage](tmp_path / path / "finding.json")
+    done = planted(*flags, "--runs=6", status=1)
+    assert f"{path}/finding.json" in done.stderr and "json.exception" not in done.stderr
+    assert f"set aside as {path}.damaged" in done.stderr
+    assert json.loads(done.stdout)["cases"] == 6
+    assert (tmp_path / f"{path}.damaged" / "case.hlo").exists()
+    # From then on it is in nobody's way.
+    assert "finding.json" not in planted(*flags, "--runs=9", status=1).stderr
+    planted("report", "findings")
+    assert " 1 findings" in planted("merge", "findings", "--out=all").stdout
+
+
+def test_a_damaged_finding_gives_way_to_a_whole_one(planted, tmp_path):
+    flags = ["fuzz", "--seed=1", "--passes=planted-error", "--json", "--runs=3"]
+    path = Path(json.loads(planted(*flags, status=1).stdout)["findings"][0]["path"])
+    planted("merge", "findings", "--out=all")
+    for folder in ("findings", "all"):
+        (tmp_path / folder / path.name / "finding.json").write_text("")
+    assert "it is empty" in planted("report", "findings", status=2).stderr
+    assert (tmp_path / "findings" / "report.html").exists()
+    planted(*flags, "--restart", status=1)
+    assert "set aside" in planted("merge", "findings", "--out=all").stderr
+    assert "1 of 1 findings still fail" in planted("replay", "all", status=1).stdout
+
+
 def test_a_hunt_resumes_with_a_new_round(hlofuzz):
     flags = ["hunt", "--seed=1", "--python", sys.executable, "--reduce-time=1ms", "--json"]
     hlofuzz(*flags, "--runs=5", status=(0, 1))

@@ -116,6 +116,11 @@ def test_what_cannot_run_exits_3_with_the_way_out(hlofuzz, module):
         (["frobnicate"], "frobnicate"),
         (["fuzz", "--runs=-1"], "--runs"),
         (["fuzz", "--seed=-1"], "--seed"),
+        (["check", "m.hlo", "--rtol", "-1"], "-1 is not a finite number"),
+        (["check", "m.hlo", "--rtol=nan"], "nan is not a finite number"),
+        (["check", "m.hlo", "--atol=inf"], "inf is not a finite number"),
+        (["check", "m.hlo", "--max-memory=-1GB"], "-1GB is not a size"),
+        (["check", "m.hlo", "--max-memory=nan"], "nan is not a size"),
         (["fuzz", "--time=soon"], "--time"),
         (["fuzz", "--passes=nope"], "call-inliner"),
         (["fuzz", "--target=nope"], "interp"),
@@ -130,6 +135,22 @@ def test_what_cannot_run_exits_3_with_the_way_out(hlofuzz, module):
 )
 def test_bad_usage_exits_2(hlofuzz, args, cause):
     assert cause in hlofuzz(*args, status=2).stderr
+
+
+def test_sizes_are_decimal_and_take_units(hlofuzz, module):
+    file = module("a = s32[99999] parameter(0)")
+    for size, count in [("010", 10), ("2kB", 2000), ("1.5 KiB", 1536)]:
+        done = hlofuzz("run", file, "--max-memory", size, status=3)
+        assert f"budget of {count} bytes" in done.stderr
+
+
+def test_a_dash_is_a_standard_stream(shell, module, tmp_path):
+    module("a = s32[] constant(3)\nb = negate(a)")
+    assert shell("hlofuzz opt - --output - <m.hlo | hlofuzz fmt - | hlofuzz run -") == "s32[] -3\n"
+    assert "agrees" in shell("cat m.hlo | hlofuzz check -")
+    shell("cat m.hlo | hlofuzz reduce - --test='grep -q negate' --output=small.hlo")
+    assert "negate" in (tmp_path / "small.hlo").read_text()
+    assert not (tmp_path / "-").exists()
 
 
 def test_a_file_past_the_limit_is_refused_unread(hlofuzz, tmp_path):

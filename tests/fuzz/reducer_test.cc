@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "fuzz/generator/generator.h"
+#include "fuzz/reducer/reductions.h"
 #include "ir/check/invariants.h"
 #include "ir/text/printer.h"
 #include "reference_interp/interpreter.h"
@@ -97,6 +98,43 @@ TEST(ReducerTest, CancellingKeepsTheBestSoFar) {
           .value();
   EXPECT_FALSE(reduced.complete);
   EXPECT_EQ(reduced.best.Hash(), shown);
+}
+
+// The first reductions have nothing to offer here, but each copies the case.
+TEST(ReducerTest, ThePredicateCanCancelAfterEachDraft) {
+  int polls = 0;
+  int candidates = 0;
+  const Reduced reduced =
+      Reduce(GeneratedCandidate(0),
+             [&](absl::Span<const Candidate> batch) -> absl::StatusOr<size_t> {
+               candidates += batch.size();
+               if (++polls == 3) return absl::CancelledError();
+               return batch.size();
+             })
+          .value();
+  EXPECT_FALSE(reduced.complete);
+  EXPECT_EQ(candidates, 0);
+}
+
+TEST(ReducerTest, ManyParametersGoAtOnceAndTheRestKeepTheirInputs) {
+  constexpr int kCount = 20'000;
+  Candidate original = {{std::make_unique<Module>("m"), {}}, {}};
+  Module& module = *original.test_case.module;
+  module.set_entry(module.AddComputation("main"));
+  InstructionList outputs;
+  for (int i = 0; i < kCount; ++i) {
+    outputs.push_back(module.entry()->AddParameter(
+        Shape::Scalar(ElementType::kS32), absl::StrCat("p", i)));
+    original.test_case.inputs.push_back(Literal::Integer(ElementType::kS32, i));
+  }
+  module.entry()->set_root(AddTuple(*module.entry(), outputs));
+  Draft draft(original, Trace::Of(original.test_case, Budget()));
+  Chunk middle(1, kCount - 2);
+  edits::DropTupleElements(draft, middle);
+  const Case rest = std::move(draft).Finish().value().test_case;
+  EXPECT_EQ(Expression(rest.module->entry()->root()), "tuple(p0, p19999)");
+  EXPECT_THAT(rest.inputs, ElementsAre(original.test_case.inputs.front(),
+                                       original.test_case.inputs.back()));
 }
 
 TEST(ReducerTest, SizesShrinkTogether) {
