@@ -44,14 +44,15 @@ void Rewriter::TidyFusion(Instruction& fusion) {
   }
   // That refers to operands by their numbers.
   if (!fusion.directives().aliasing.empty()) return;
-  for (int64_t i = fusion.operand_count(); i-- > 0;) {
+  Dims unused;
+  for (int64_t i = 0; i < fusion.operand_count(); ++i) {
     const Instruction& parameter = *fused.parameter(i);
-    if (!parameter.uses().empty() || parameter.is_root() ||
-        parameter.has_control_edges())
-      continue;
-    fused.RemoveParameter(i);
-    fusion.RemoveOperand(i);
+    if (parameter.uses().empty() && !parameter.is_root() &&
+        !parameter.has_control_edges())
+      unused.push_back(i);
   }
+  fused.RemoveParameters(unused);
+  fusion.RemoveOperands(unused);
 }
 
 bool Rewriter::RewriteEach(absl::FunctionRef<bool(Instruction*)> rewrite) {

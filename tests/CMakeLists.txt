@@ -14,7 +14,8 @@ target_compile_options(hlofuzz_tests PRIVATE -O0)
 # The command line, with the planted passes besides the real ones.
 hlofuzz_binary(hlofuzz_planted "planted/planted_main.cc;support/planted_passes.cc" hlofuzz_fuzz)
 
-hlofuzz_binary(hlofuzz_benchmarks "benchmarks/benchmarks_main.cc;benchmarks/heap_meter.cc"
+file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cc)
+hlofuzz_binary(hlofuzz_benchmarks "${benchmarks}"
                hlofuzz_fuzz benchmark::benchmark)
 
 # A library in the place of NVIDIA's two. Abseil's archives cannot go into one.

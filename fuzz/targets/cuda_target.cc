@@ -11,25 +11,15 @@
 #include "gpu_exec/driver/cuda_backend.h"
 #include "gpu_exec/host/host_backend.h"
 #include "gpu_exec/runtime/executor.h"
+#include "gpu_exec/runtime/running_time.h"
 #include "ir/text/parser.h"
 #include "ir/text/printer.h"
-#include "reference_interp/core/cost.h"
 #include "reference_interp/core/runnable.h"
 #include "reference_interp/exact/exact_domain.h"
+#include "reference_interp/interpreter.h"
 
 namespace hlofuzz {
 namespace {
-
-// With its poisoning, its wait and its checks.
-constexpr std::chrono::microseconds kTimeOfALaunch(20);
-
-double StepsOfKernel(const Instruction& op) {
-  if (!op.Is(Opcode::kFusion)) return CostOf(op, ExactDomain()).steps;
-  double steps = 0;
-  for (const Instruction* member : op.callee()->instructions())
-    steps += StepsOfKernel(*member);
-  return steps;
-}
 
 class KernelTarget final : public Target {
  public:
@@ -94,11 +84,9 @@ class KernelTarget final : public Target {
     // everywhere.
     std::chrono::duration<double> time = {};
     const auto meter = [&](const Step& step) {
-      if (step.kind == Step::Kind::kLoop)
-        return --trips < 0 ? OutOfTrips(budget, Describe(*step.op))
-                           : absl::OkStatus();
-      time += kTimeOfALaunch +
-              StepsOfKernel(*step.op) * executor_->time_of_a_step();
+      if (step.kind == Step::Kind::kLoop && --trips < 0)
+        return OutOfTrips(budget, Describe(*step.op));
+      time += gpu::RunningTime(step, executable, executor_->backend());
       return time < options_.timeout
                  ? absl::OkStatus()
                  : ResourceExhausted(

@@ -177,7 +177,8 @@ absl::StatusOr<Backend> OpenCudaBackend() {
   HLO_ASSIGN_OR_RETURN(const std::string name, device->Name());
   HLO_ASSIGN_OR_RETURN(const int architecture, device->Architecture());
   HLO_ASSIGN_OR_RETURN(const int version, device->MajorVersion());
-  HLO_ASSIGN_OR_RETURN(const Nvrtc nvrtc, Nvrtc::Load(version));
+  HLO_ASSIGN_OR_RETURN(const Nvrtc nvrtc,
+                       Nvrtc::LoadFor(architecture, version));
   return Backend{
       std::move(device),
       [=](const std::string& source) {

@@ -1,9 +1,12 @@
 #include "gpu_exec/driver/nvrtc.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <utility>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "gpu_exec/runtime/shared_library.h"
 
@@ -38,8 +41,12 @@ absl::StatusOr<Nvrtc> Nvrtc::Load(int newest) {
   const auto& [library, folder] = opened;
   Nvrtc nvrtc;
   int (*version)(int*, int*) = nullptr;
+  int (*architecture_count)(int*) = nullptr;
+  int (*architectures)(int*) = nullptr;
   for (const absl::Status& found :
        {FindSymbol(library, "nvrtcVersion", version),
+        FindSymbol(library, "nvrtcGetNumSupportedArchs", architecture_count),
+        FindSymbol(library, "nvrtcGetSupportedArchs", architectures),
         FindSymbol(library, "nvrtcGetErrorString", nvrtc.error_string_),
         FindSymbol(library, "nvrtcCreateProgram", nvrtc.create_),
         FindSymbol(library, "nvrtcDestroyProgram", nvrtc.destroy_),
@@ -60,8 +67,30 @@ absl::StatusOr<Nvrtc> Nvrtc::Load(int newest) {
             absl::StrCat(folder, "libnvrtc-builtins.so.", major, ".", minor))
             .status());
   nvrtc.version_ = absl::StrCat("NVRTC ", major, ".", minor);
-  nvrtc.has_minimal_ = major >= 13;
+  nvrtc.major_ = major;
+  nvrtc.minor_ = minor;
+  int count = 0;
+  HLO_RETURN_IF_ERROR(
+      nvrtc.Check(architecture_count(&count), "nvrtcGetNumSupportedArchs"));
+  nvrtc.architectures_.resize(count);
+  HLO_RETURN_IF_ERROR(nvrtc.Check(architectures(nvrtc.architectures_.data()),
+                                  "nvrtcGetSupportedArchs"));
   return nvrtc;
+}
+
+absl::StatusOr<Nvrtc> Nvrtc::LoadFor(int architecture, int newest) {
+  HLO_ASSIGN_OR_RETURN(const Nvrtc first, Load(newest));
+  for (int major = newest; major >= kOldestNvrtc; --major) {
+    absl::StatusOr<Nvrtc> nvrtc = Load(major);
+    if (nvrtc.ok() &&
+        std::ranges::count(nvrtc->architectures_, architecture) > 0)
+      return nvrtc;
+  }
+  return InvalidArgument(
+      first.version(), " cannot compile for sm_", architecture,
+      ", only for sm_", absl::StrJoin(first.architectures_, ", sm_"),
+      "; install a CUDA toolkit that can, and set CUDA_HOME or "
+      "LD_LIBRARY_PATH");
 }
 
 absl::Status Nvrtc::Check(int result, const char* call) const {
@@ -80,7 +109,11 @@ absl::StatusOr<std::string> Nvrtc::Compile(const std::string& source,
       absl::StrCat("--gpu-architecture=sm_", architecture);
   std::vector<const char*> options = {target.c_str(), "--std=c++17",
                                       "--disable-warnings"};
-  if (has_minimal_) options.push_back("--minimal");
+  if (major_ >= 13) options.push_back("--minimal");
+  // Else each batch, which never comes again, goes to the driver's cache on
+  // disk. Older versions have no cache, and refuse the option.
+  if (std::pair(major_, minor_) >= std::pair(12, 9))
+    options.push_back("--no-cache");
   const absl::Status compiled =
       Check(compile_(program, std::ssize(options), options.data()),
             "nvrtcCompileProgram");

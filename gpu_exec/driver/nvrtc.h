@@ -2,6 +2,7 @@
 #define HLOFUZZ_GPU_EXEC_DRIVER_NVRTC_H_
 
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -13,6 +14,9 @@ class Nvrtc {
   // Finds the library where the loader does, or in $CUDA_HOME or
   // /usr/local/cuda. A driver cannot load what a newer major version makes.
   static absl::StatusOr<Nvrtc> Load(int newest = 13);
+  // The newest of those that can compile for `architecture`. NVRTC 13, for one,
+  // has dropped all below sm_75.
+  static absl::StatusOr<Nvrtc> LoadFor(int architecture, int newest = 13);
 
   // Gives a cubin for `architecture`, such as 90. Threads may call it at once.
   absl::StatusOr<std::string> Compile(const std::string& source,
@@ -37,7 +41,9 @@ class Nvrtc {
   int (*cubin_size_)(Program, size_t*) = nullptr;
   int (*cubin_)(Program, char*) = nullptr;
   std::string version_;
-  bool has_minimal_ = false;
+  int major_ = 0;
+  int minor_ = 0;
+  std::vector<int> architectures_;
 };
 
 }  // namespace hlofuzz::gpu

@@ -12,10 +12,14 @@ namespace hlofuzz::gpu {
 namespace {
 
 constexpr int64_t kMaxLocalBytes = int64_t{32} * 1024;
+// A long statement, such as the choice among a concatenate's operands, counts
+// as several.
+constexpr double kCharactersInAStep = 60;
 
 }  // namespace
 
 void Code::Append(absl::string_view line) {
+  Charge(static_cast<double>(line.size()) / kCharactersInAStep);
   absl::StrAppend(&definition_.text, std::string(size_t{2} * depth_, ' '), line,
                   "\n");
 }
@@ -34,12 +38,33 @@ void Code::If(const Expr& condition, absl::FunctionRef<void()> body) {
   Block(Cat("if (", condition, ")"), body);
 }
 
+void Code::Barrier() {
+  Line("__syncthreads();");
+  Charge(kStepsOfAWait);
+}
+
+void Code::Repeat(double times, absl::FunctionRef<void()> body) {
+  const double outside = std::exchange(repeats_, repeats_ * times);
+  body();
+  repeats_ = outside;
+}
+
 void Code::For(const Expr& first, const Expr& end, const Expr& step,
                LoopBody body) {
+  const int64_t stride = std::max<int64_t>(step.constant().value_or(1), 1);
+  const int64_t span =
+      end.constant().value_or(1) - first.constant().value_or(0);
+  For(first, end, step, (span + stride - 1) / stride, body);
+}
+
+void Code::For(const Expr& first, const Expr& end, const Expr& step,
+               int64_t trips, LoopBody body) {
   const Expr i(NewName("i"));
-  Block(Cat("for (s64 ", i, " = ", first, "; ", i, " < ", end, "; ",
-            step.constant() == 1 ? Cat("++", i) : Cat(i, " += ", step), ")"),
-        [&] { body(i); });
+  Repeat(std::max(static_cast<double>(trips), 1.0), [&] {
+    Block(Cat("for (s64 ", i, " = ", first, "; ", i, " < ", end, "; ",
+              step.constant() == 1 ? Cat("++", i) : Cat(i, " += ", step), ")"),
+          [&] { body(i); });
+  });
 }
 
 void Code::For(const Shape& space, IndexBody body) {
@@ -85,10 +110,14 @@ std::string Code::Lambda(absl::Span<const ElementType> parameters,
   Exprs declarations;
   for (const ElementType type : parameters)
     declarations.emplace_back(Cat(type, " ", names.emplace_back(NewName("p"))));
+  const double steps_outside = std::exchange(definition_.steps, 0);
+  const double repeats_outside = std::exchange(repeats_, 1);
   Block(
       Cat("const auto ", name, " = ", Call("[&]", declarations), " -> ",
           result),
       [&] { Line("return ", body(names), ";"); }, ";");
+  lambda_steps_[name] = std::exchange(definition_.steps, steps_outside);
+  repeats_ = repeats_outside;
   return name;
 }
 
@@ -118,6 +147,7 @@ DefinitionPtr Code::Finish(absl::string_view before, absl::string_view stem,
   Definition whole = Named(
       before, stem, Cat(after, " {\n", prologue, definition_.text, "}\n"));
   whole.needs = std::move(definition_.needs);
+  whole.steps = definition_.steps;
   whole.local_bytes = std::min(definition_.local_bytes, kMaxLocalBytes);
   return std::make_shared<Definition>(std::move(whole));
 }

@@ -21,8 +21,13 @@ struct EmitterState {
   absl::Status status;
 };
 
+// A *step* is the work of one short statement. These take longer.
+inline constexpr double kStepsOfAFunction = 5;  // Such as a sine.
+inline constexpr double kStepsOfAWait = 50;     // At a barrier or an atomic.
+
 // The statements of a kernel or a device function. It makes up all names, so no
-// text from a module reaches the compiler.
+// text from a module reaches the compiler. It also counts the steps that one
+// thread takes to run them, as if each branch were taken.
 class Code {
  public:
   using LoopBody = absl::FunctionRef<void(const Expr& counter)>;
@@ -42,7 +47,12 @@ class Code {
     Line(place, " = ", value, ";");
   }
 
+  void Barrier();
+
   void For(const Expr& first, const Expr& end, const Expr& step, LoopBody body);
+  // The same, for bounds that are no constants and allow at most `trips`.
+  void For(const Expr& first, const Expr& end, const Expr& step, int64_t trips,
+           LoopBody body);
   // Over the elements of an array of `space`, in the order of its layout.
   void For(const Shape& space, IndexBody body);
 
@@ -63,6 +73,15 @@ class Code {
   std::string IndexLambda(int64_t rank, ElementType result,
                           absl::FunctionRef<Expr(const Index&)> body);
 
+  // Counts work that the statements do not show, such as that of a callee.
+  void Charge(double steps) { definition_.steps += repeats_ * steps; }
+  // Counts what `body` writes that many times.
+  void Repeat(double times, absl::FunctionRef<void()> body);
+  // Of one call. A lambda's statements count only where they are charged.
+  double StepsOf(const std::string& lambda) const {
+    return lambda_steps_.at(lambda);
+  }
+
   // Has `definition` come before this code, and gives its name.
   const std::string& Need(DefinitionPtr definition);
 
@@ -81,6 +100,9 @@ class Code {
   Definition definition_;
   int depth_ = 1;
   int64_t names_ = 0;
+  // How often the next statement runs.
+  double repeats_ = 1;
+  absl::flat_hash_map<std::string, double> lambda_steps_;
 };
 
 // `before NAME after`, where the name is `stem` and a hash of the rest.

@@ -12,12 +12,24 @@ bool IsPointwise(const Instruction& op) {
          op.Is(Opcode::kMap);
 }
 
+// What a function of the prelude does for `op`, behind its short call.
+double HiddenSteps(const Instruction& op) {
+  if (!HasTrait(op.opcode(), kExpensive)) return 0;
+  const ElementType type = op.operand(0)->shape().type();
+  // fmod takes a step for every few bits between its operands' exponents.
+  if (op.Is(Opcode::kRemainder) && IsFloat(type))
+    return (BitWidth(type) == 64 ? 40 : 5) * kStepsOfAFunction;
+  const bool takes_several = IsComplex(type) || op.Is(Opcode::kPower);
+  return (takes_several ? 4 : 1) * kStepsOfAFunction;
+}
+
 Exprs Pointwise(const Element& e) {
   Exprs operands;
   for (int64_t i = 0; i < e.op.operand_count(); ++i)
     operands.push_back(e.read(i, ReadsAtOwnIndex(e.op, i) ? e.index : Index()));
   if (e.op.Is(Opcode::kMap))
     return CallOnScalars(*e.op.callee(), operands, e.code);
+  e.code.Charge(HiddenSteps(e.op));
   return {e.op.Is(Opcode::kCopy) ? operands[0] : Elementwise(e.op, operands)};
 }
 

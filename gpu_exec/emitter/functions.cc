@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gpu_exec/emitter/op_writer.h"
+#include "passes/analysis/trip_count.h"
 #include "passes/leaves.h"
 #include "passes/lowering/in_place.h"
 
@@ -30,8 +31,9 @@ DefinitionPtr FunctionFor(const Computation& computation, EmitterState& state);
 Arrays CallWith(const Computation& computation, Exprs arguments, Code& code) {
   Arrays results = Locals(computation.root()->shape(), code);
   for (const Array& result : results) arguments.emplace_back(result.name);
-  code.Line(Call(code.Need(FunctionFor(computation, code.state())), arguments),
-            ";");
+  const DefinitionPtr function = FunctionFor(computation, code.state());
+  code.Line(Call(code.Need(function), arguments), ";");
+  code.Charge(function->steps);
   return results;
 }
 
@@ -95,7 +97,10 @@ class FunctionWriter {
     Arrays outputs = Locals(op.shape(), code_);
     if (op.Is(Opcode::kWhile)) {
       CopyArrays(outputs, inputs, code_);
-      Loop(op, outputs);
+      // Trips that depend on the data are bounded by the budget of the
+      // interpreter, which takes far longer for each.
+      code_.Repeat(static_cast<double>(TripCount(op).value_or(0)) + 1,
+                   [&] { Loop(op, outputs); });
     } else if (op.Is(Opcode::kConditional)) {
       Branch(op, outputs);
     } else {

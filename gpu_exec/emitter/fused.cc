@@ -75,8 +75,10 @@ Expr Fused::Read(const Source& source, const Index& index) const {
   if (source.input != nullptr) return (*source.input)[index];
   if (IsScalarConstant(*source.member))
     return ScalarText(source.member->Get(attr::kValue));
-  return Call(lambdas_.at(std::pair(source.member, source.leaf)),
-              index.coordinates());
+  const std::string& lambda =
+      lambdas_.at(std::pair(source.member, source.leaf));
+  code_.Charge(code_.StepsOf(lambda));
+  return Call(lambda, index.coordinates());
 }
 
 std::vector<const Instruction*> Fused::ComputedInLine(

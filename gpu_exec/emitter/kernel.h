@@ -18,6 +18,8 @@ struct Definition {
   std::vector<std::shared_ptr<const Definition>> needs;
   // Of the arrays that it keeps on a thread's stack, and those that it calls.
   int64_t local_bytes = 0;
+  // What one thread does in one run of it, as Code counts that.
+  double steps = 0;
 };
 
 using DefinitionPtr = std::shared_ptr<const Definition>;

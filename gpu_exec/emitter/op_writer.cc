@@ -75,10 +75,12 @@ void OpWriter::Share(const Shape& space, Code& code,
                      Code::IndexBody body) const {
   if (!has_blocks() || space.element_count() == 0) return code.For(space, body);
   code.For(Expr("ThreadInGrid()"), space.element_count(), Expr("GridSize()"),
+           CeilOfRatio(space.element_count(), grid_.blocks * grid_.threads),
            [&](const Expr& i) { body(Index::At(i, space)); });
 }
 
 void OpWriter::PhaseOn(const Grid& grid, Body body) {
+  grid_ = grid;
   Code code(state_);
   body(code);
   std::string prologue;

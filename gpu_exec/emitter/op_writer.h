@@ -64,6 +64,8 @@ class OpWriter {
   Code* function_ = nullptr;
   std::vector<Array> scratch_;
   std::vector<Kernel> kernels_;
+  // Of the phase that is being written.
+  Grid grid_;
 };
 
 // Writes all the phases of one op. An error says why it cannot.

@@ -1,5 +1,7 @@
 // Rules in which one thread loops over all the terms of its element.
 
+#include <algorithm>
+
 #include "gpu_exec/emitter/element_rules.h"
 #include "gpu_exec/emitter/functions.h"
 #include "gpu_exec/emitter/scalars.h"
@@ -70,6 +72,20 @@ Expr Selected(const Element& e, const Index& place) {
   return offset;
 }
 
+// An element could be at any tap of a window, but at most this share of those
+// windows exist.
+double ShareOfTapsWithAWindow(const Window& window, const Shape& places) {
+  double share = 1;
+  for (int64_t i = 0; i < window.size(); ++i) {
+    const WindowDim& dim = window[i];
+    const int64_t covering =
+        std::min((dim.size - 1) * dim.window_dilation / dim.stride + 1,
+                 std::min(dim.size, places.dim(i)));
+    share *= static_cast<double>(covering) / static_cast<double>(dim.size);
+  }
+  return share;
+}
+
 }  // namespace
 
 DotOperand::DotOperand(const Instruction& dot, int64_t operand)
@@ -123,8 +139,10 @@ Exprs SelectAndScatter(const Element& e) {
     }
     e.code.If(All(exists), [&] {
       const Expr own = e.index.OffsetIn(Space(e.op.shape().dims()));
-      e.code.If(Compare(Selected(e, Index(place)), "==", own), [&] {
-        Accumulate(*e.op.callee(1), {sum}, {e.read(1, Index(place))}, e.code);
+      e.code.Repeat(ShareOfTapsWithAWindow(window, source), [&] {
+        e.code.If(Compare(Selected(e, Index(place)), "==", own), [&] {
+          Accumulate(*e.op.callee(1), {sum}, {e.read(1, Index(place))}, e.code);
+        });
       });
     });
   });

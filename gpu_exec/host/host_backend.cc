@@ -24,12 +24,15 @@ constexpr char kShim[] =
     ;
 
 constexpr std::chrono::minutes kCompilerTimeout(5);
+constexpr std::chrono::nanoseconds kTimeOfAStep(50);
 
 absl::StatusOr<std::string> RunCompiler(const std::string& compiler,
                                         const std::vector<std::string>& flags,
                                         const ScratchFolder& folder) {
-  std::vector<std::string> command = {"/bin/sh", "-c",
-                                      "exec " + compiler + " \"$@\"", "sh"};
+  // A compiler that is killed leaves its own temporaries behind.
+  std::vector<std::string> command = {
+      "/usr/bin/env", "TMPDIR=" + folder.path().string(), "/bin/sh",
+      "-c",           "exec " + compiler + " \"$@\"",     "sh"};
   command.insert(command.end(), flags.begin(), flags.end());
   absl::StatusOr<std::string> output =
       RunToEnd(command, folder.path() / "log", kCompilerTimeout);
@@ -131,7 +134,7 @@ absl::StatusOr<Backend> OpenHostBackend(const std::string& compiler,
   return Backend{std::move(device),
                  std::bind_front(CompileForHost, compiler, scratch),
                  "emulated, with " + version.substr(0, version.find('\n')),
-                 std::chrono::nanoseconds(250)};
+                 kTimeOfAStep, kTimeOfAStep};
 }
 
 }  // namespace hlofuzz::gpu

@@ -56,11 +56,11 @@ void ReduceInBlock(OpWriter& writer, const Shape& terms, int64_t threads,
   const Exprs first_terms = read_term(first);
   for (int64_t i = 0; i < count; ++i) code.Assign(sums[i], first_terms[i]);
   code.For(first + 1, (thread + 1) * terms.element_count() / threads, 1,
-           [&](const Expr& number) {
+           terms.element_count() / threads, [&](const Expr& number) {
              Accumulate(*reduce.callee(), sums, read_term(number), code);
            });
   code.For(0, std::countr_zero<uint64_t>(threads), 1, [&](const Expr& level) {
-    code.Line("__syncthreads();");
+    code.Barrier();
     const Expr gap = code.LetIndex(Expr(Cat("(1 << ", level, ")")));
     code.If(Compare(thread % (gap * 2), "==", 0), [&] {
       Accumulate(*reduce.callee(), sums, partials_of(thread + gap), code);

@@ -1,5 +1,7 @@
 // These work in f64 or c128, whatever the type of their arrays.
 
+#include <cmath>
+
 #include "gpu_exec/emitter/scalars.h"
 #include "gpu_exec/kernels/op_rules.h"
 
@@ -9,6 +11,9 @@ namespace {
 ElementType WidestLike(ElementType type) {
   return IsComplex(type) ? ElementType::kC128 : ElementType::kF64;
 }
+
+// Of one term of a sum of products.
+double StepsOfAProduct(ElementType type) { return IsComplex(type) ? 2 : 1; }
 
 // An element of the matrix that `batch` starts with the coordinates of.
 Expr Entry(const Array& matrices, const Index& batch, const Index& entry,
@@ -45,6 +50,7 @@ absl::Status Cholesky(OpWriter& writer) {
                   Convert(Entry(input, batch, at, upper), input.type(), wide));
     });
     code.Line(Call("Cholesky", {Expr(matrix.name), n}), ";");
+    code.Charge(std::pow(n, 3) / 6 * StepsOfAProduct(wide));
     code.For(matrix.shape, [&](const Index& at) {
       code.Assign(Entry(writer.outputs()[0], batch, at, upper),
                   Convert(matrix[at], wide, input.type()));
@@ -85,38 +91,13 @@ absl::Status TriangularSolve(OpWriter& writer) {
                                   op.Get(attr::kLower) != transposed,
                                   op.Get(attr::kUnitDiagonal)}),
               ";");
+    code.Charge(std::pow(n, 2) / 2 *
+                (code.StepsOf(matrix) + StepsOfAProduct(wide)));
     code.For(x.shape, [&](const Index& at) {
       code.Assign(writer.outputs()[0][line.With(dim, at[0])],
                   Convert(x[at], wide, b.type()));
     });
   });
-  return absl::OkStatus();
-}
-
-// A phase for each dimension, in which each element sums over its line. The
-// last dimension goes last, since only then is an irfft's line symmetric.
-absl::Status Fft(OpWriter& writer) {
-  constexpr ElementType kWide = ElementType::kC128;
-  const FftType kind = writer.op().Get(attr::kFftType);
-  const bool inverse = kind == FftType::kIfft || kind == FftType::kIrfft;
-  const Dims& lengths = writer.op().Get(attr::kFftLength);
-  Array from = writer.inputs()[0];
-  int64_t dim = from.shape.rank() - std::ssize(lengths);
-  for (const int64_t length : lengths) {
-    const Array to = dim + 1 == from.shape.rank()
-                         ? writer.outputs()[0]
-                         : writer.Scratch(from.shape.WithType(kWide));
-    writer.ForEach(to.shape, [&](Code& code, const Index& index) {
-      const std::string line = code.IndexLambda(1, kWide, [&](const Index& at) {
-        return Convert(from[index.With(dim, at[0])], from.type(), kWide);
-      });
-      const Expr sum = Call("Dft", {Expr(line), from.shape.dim(dim), length,
-                                    index[dim], inverse});
-      code.Assign(to[index], Convert(sum, kWide, to.type()));
-    });
-    from = to;
-    ++dim;
-  }
   return absl::OkStatus();
 }
 

@@ -68,6 +68,7 @@ absl::Status RandomBits(OpWriter& writer) {
     const Expr block =
         code.Let("auto", philox ? Call("Philox", {key, low, high, draw.block})
                                 : Call("Threefry", {key, low + draw.block}));
+    code.Charge(2 * kStepsOfAFunction);
     code.Assign(bits[index],
                 Expr(Cat("BitCast<", bits.type(), ">(ElementOf<u", word_bits,
                          ">(&", block, ", ", draw.word, "))")));

@@ -1,5 +1,6 @@
 // A thread for each line. It sorts positions, and then moves the elements.
 
+#include <bit>
 #include <vector>
 
 #include "base/status.h"
@@ -29,6 +30,8 @@ void SortLines(OpWriter& writer, int64_t dim, Less less, Move move) {
     const Expr own_room(Cat("&", room[Index({line.OffsetIn(lines), 0})]));
     const Expr order = code.Let(
         "const s64*", Call("SortPositions", {own_room, length, Expr(compare)}));
+    code.Charge(static_cast<double>(length * std::bit_width<uint64_t>(length)) *
+                (code.StepsOf(compare) + 1));
     code.For(Space({kept}), [&](const Index& place) {
       move(code, line.With(dim, place[0]),
            line.With(dim, Expr(Cat(order, "[", place[0], "]"))));

@@ -47,16 +47,16 @@ void MultiplyTile(OpWriter& writer, const Shape& tiles, int64_t side,
         code.Assign(staged[i][own], products.Factor(i, element));
       });
     }
-    code.Line("__syncthreads();");
+    code.Barrier();
     code.If(All(exists), [&] {
       code.For(
           0, Call("ints::Minimum<s64>", {side, terms.element_count() - first}),
-          1, [&](const Expr& k) {
+          1, side, [&](const Expr& k) {
             code.Assign(sum, products.Plus(sum, staged[0][own.With(1, k)],
                                            staged[1][own.With(0, k)]));
           });
     });
-    code.Line("__syncthreads();");
+    code.Barrier();
   });
   Exprs at = batch.coordinates();
   for (const Index& part : free)

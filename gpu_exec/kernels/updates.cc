@@ -11,6 +11,9 @@
 namespace hlofuzz::gpu::kernels {
 namespace {
 
+// About as many as it takes when all threads of a block update one element.
+constexpr double kTriesOfASwap = 8;
+
 // Any order is legal, but where it shows, users expect that of the updates.
 bool MayRace(const Instruction& scatter) {
   const Instruction& root = *scatter.callee()->root();
@@ -46,6 +49,7 @@ void ScatterOne(const OpWriter& writer, const Index& in_updates,
     });
     code.Line("UpdateAtomically<u", std::max(BitWidth(type), 32), ">(&",
               places[0], ", ", update, ");");
+    code.Charge(kTriesOfASwap * (code.StepsOf(update) + kStepsOfAWait));
   });
 }
 

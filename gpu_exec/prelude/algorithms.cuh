@@ -67,17 +67,25 @@ static __device__ __noinline__ c128 RootOfUnity(s64 power, s64 order) {
   return root;
 }
 
-// Element k of the discrete Fourier transform of a line. If fewer than `length`
-// elements are stored, the rest mirror them.
+// One stage of Stockham's Fourier transform. The line holds the spectra, each
+// of `done` elements, of its interleaved parts. This joins them `radix` at a
+// time, and gives the element at `position`. If fewer than `length` elements
+// are stored, the rest mirror them.
 template <class Line>
-__device__ c128 Dft(Line line, s64 stored, s64 length, s64 k, bool inverse) {
+__device__ c128 JoinSpectra(Line line, s64 stored, s64 length, s64 done,
+                            s64 radix, s64 position, bool inverse) {
   c128 sum = {0, 0};
-  for (s64 j = 0; j < length; ++j) {
-    const c128 root = RootOfUnity(j * k % length, length);
+  if (length == 0) return sum;
+  const s64 order = done * radix;
+  const s64 k = position % order;
+  const s64 first = position / order * done + k % done;
+  for (s64 part = 0; part < radix; ++part) {
+    const c128 root = RootOfUnity(part * k % order, order);
+    const s64 j = first + part * (length / radix);
     sum = sum + (j < stored ? line(j) : Conjugate(line(length - j))) *
                     (inverse ? root : Conjugate(root));
   }
-  return inverse ? sum / static_cast<f64>(length) : sum;
+  return inverse ? sum / static_cast<f64>(radix) : sum;
 }
 
 // This and the next are from Salmon et al., "Parallel Random Numbers: As Easy

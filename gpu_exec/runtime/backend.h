@@ -55,8 +55,10 @@ struct Backend {
   Compiler compiler;
   // For people: the card, and the compiler's version.
   std::string description;
-  // About how long one operation on one element takes, at worst.
+  // About how long a step of a kernel takes at worst, while all threads are
+  // busy, and for a thread that has no others to hide its waits behind.
   std::chrono::nanoseconds time_of_a_step = std::chrono::nanoseconds(1);
+  std::chrono::nanoseconds time_of_a_lone_step = std::chrono::nanoseconds(100);
 };
 
 }  // namespace hlofuzz::gpu

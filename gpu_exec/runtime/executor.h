@@ -31,6 +31,7 @@ class Executor {
   std::chrono::nanoseconds time_of_a_step() const {
     return backend_.time_of_a_step;
   }
+  const Backend& backend() const { return backend_; }
   KernelCache& cache() { return cache_; }
 
   // `inputs` must suit the parameters. A write to a guard is DataLoss.

@@ -1,5 +1,8 @@
 #include "ir/graph/computation.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/status.h"
 #include "ir/graph/module.h"
 #include "ir/graph/post_order.h"
@@ -44,13 +47,22 @@ void Computation::Remove(Instruction* instruction) {
 }
 
 void Computation::RemoveParameter(int64_t number) {
-  Instruction* parameter = parameters_[number];
-  HLO_CHECK(parameter->uses().empty() && parameter != root_);
-  parameter->Unlink();
-  parameter->removed_ = true;
-  --instruction_count_;
-  parameters_.erase(parameters_.begin() + number);
-  for (int64_t i = number; i < parameters_.size(); ++i)
+  RemoveParameters({number});
+}
+
+void Computation::RemoveParameters(DimSpan numbers) {
+  if (numbers.empty()) return;
+  for (const int64_t number : numbers) {
+    Instruction* parameter = std::exchange(parameters_[number], nullptr);
+    HLO_CHECK(parameter->uses().empty() && parameter != root_);
+    parameter->Unlink();
+    parameter->removed_ = true;
+    --instruction_count_;
+  }
+  parameters_.erase(
+      std::remove(parameters_.begin() + numbers[0], parameters_.end(), nullptr),
+      parameters_.end());
+  for (int64_t i = numbers[0]; i < parameters_.size(); ++i)
     parameters_[i]->mutable_attributes().Set(attr::kParameterNumber, i);
 }
 

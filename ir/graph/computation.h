@@ -44,6 +44,8 @@ class Computation {
   // The same for a parameter. The later ones move down, and the callers must be
   // made to suit that.
   void RemoveParameter(int64_t number);
+  // The same for ascending numbers, in the time that one takes.
+  void RemoveParameters(DimSpan numbers);
 
   // Makes all uses of `old_value`, and the root, read `new_value`, apart from
   // those by `new_value` itself. `bitcast` reads layouts, so if the two differ

@@ -30,12 +30,19 @@ void Instruction::SetOperand(int64_t index, Instruction* operand) {
   LinkOperand(index);
 }
 
-void Instruction::RemoveOperand(int64_t index) {
+void Instruction::RemoveOperand(int64_t index) { RemoveOperands({index}); }
+
+void Instruction::RemoveOperands(DimSpan indices) {
   HLO_CHECK(!removed_);
-  for (int64_t i = index; i < operand_count(); ++i) UnlinkOperand(i);
-  spec_.operands.erase(spec_.operands.begin() + index);
-  use_positions_.pop_back();
-  for (int64_t i = index; i < operand_count(); ++i) LinkOperand(i);
+  if (indices.empty()) return;
+  for (int64_t i = indices[0]; i < operand_count(); ++i) UnlinkOperand(i);
+  InstructionList& operands = spec_.operands;
+  for (const int64_t index : indices) operands[index] = nullptr;
+  operands.erase(
+      std::remove(operands.begin() + indices[0], operands.end(), nullptr),
+      operands.end());
+  use_positions_.resize(operands.size());
+  for (int64_t i = indices[0]; i < operand_count(); ++i) LinkOperand(i);
 }
 
 InstructionList Instruction::users() const {

@@ -88,6 +88,8 @@ class Instruction {
   void SetOperand(int64_t index, Instruction* operand);
   // The later ones move down.
   void RemoveOperand(int64_t index);
+  // The same for ascending indices, in the time that one takes.
+  void RemoveOperands(DimSpan indices);
 
   // An instruction that takes this one twice is here twice.
   absl::Span<const Use> uses() const { return uses_; }

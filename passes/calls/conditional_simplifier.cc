@@ -84,11 +84,11 @@ bool DropUnusedResults(Instruction* op, Rewriter& rewriter) {
   Dims used;
   for (const Instruction* user : op->users()) {
     if (!user->Is(Opcode::kGetTupleElement)) return false;
-    if (!Contains(used, user->Get(attr::kIndex)))
-      used.push_back(user->Get(attr::kIndex));
+    used.push_back(user->Get(attr::kIndex));
   }
-  if (used.size() == op->shape().tuple_size()) return false;
   std::ranges::sort(used);
+  used.erase(std::unique(used.begin(), used.end()), used.end());
+  if (used.size() == op->shape().tuple_size()) return false;
   for (int64_t i = 0; i < op->callee_count(); ++i) {
     Computation* old = op->callee(i);
     Computation* branch = CloneComputation(*old);
@@ -109,7 +109,7 @@ bool DropUnusedResults(Instruction* op, Rewriter& rewriter) {
   for (Instruction* user : op->users()) {
     user->mutable_attributes().Set(
         attr::kIndex,
-        std::ranges::find(used, user->Get(attr::kIndex)) - used.begin());
+        std::ranges::lower_bound(used, user->Get(attr::kIndex)) - used.begin());
   }
   return true;
 }

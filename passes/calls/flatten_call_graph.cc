@@ -29,6 +29,7 @@ absl::StatusOr<bool> FlattenCallGraph(Module& module) {
   std::vector<Computation*> callers_first = module.PostOrder();
   std::ranges::reverse(callers_first);
   for (Computation* computation : callers_first) {
+    if (computation->has_single_call_site()) continue;
     bool taken = !computation->caller_instructions(Opcode::kOpaque).empty();
     for (Instruction* caller : computation->caller_instructions()) {
       for (int64_t i = 0; i < caller->callee_count(); ++i) {

@@ -54,8 +54,10 @@ bool CycleGuard::MayReachIndirectly(const Instruction* from,
     if (levels_[next->id()] < levels_[from->id()] || !seen.insert(next).second)
       continue;
     for (const InstructionSpan inputs :
-         {next->operands(), next->control_predecessors()})
+         {next->operands(), next->control_predecessors()}) {
+      if (inputs.size() > kMaxSearched) return true;
       pending.insert(pending.end(), inputs.begin(), inputs.end());
+    }
   }
   return false;
 }

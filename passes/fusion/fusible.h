@@ -30,7 +30,8 @@ const Instruction& HeroOf(const Instruction& kernel);
 // The sizes of the loop that a kernel runs.
 const Dims& LoopSizesOf(const Instruction& kernel);
 
-// Whether one kernel for all of them would be of a sensible size.
+// Whether one kernel for all of them would be of a sensible size. It does not
+// look at their operands, so ask this before IsKernel of one that may be wide.
 bool FitInOneKernel(InstructionSpan kernels);
 
 // The kernel that `value` is, or is an output of.

@@ -51,7 +51,7 @@ bool MergeIntoConsumers(Instruction* producer, Effects& effects) {
   }
   const InstructionList consumers = producer->users();
   const auto can_take_it = [&](Instruction* consumer) {
-    return IsKernel(*consumer, effects) && FitInOneKernel({producer, consumer});
+    return FitInOneKernel({producer, consumer}) && IsKernel(*consumer, effects);
   };
   if (consumers.empty() || !std::ranges::all_of(consumers, can_take_it) ||
       !PaysToMerge(*producer, consumers)) {

@@ -19,12 +19,14 @@ namespace {
 
 // A larger kernel keeps a GPU busy by itself.
 constexpr int64_t kMaxElementsOfASmallKernel = 1 << 18;
+// A kernel is looked at once for each use, and each look takes in all of them.
+constexpr size_t kMaxUses = 64;
 
 // None of a consumer's can lead to another, so they make no cycle.
 bool IsSmallAndOnlyFor(const Instruction& kernel, const Instruction* consumer,
                        Effects& effects) {
   return kernel.shape().is_array() && !kernel.is_root() &&
-         IsKernel(kernel, effects) &&
+         kernel.uses().size() <= kMaxUses && IsKernel(kernel, effects) &&
          (kernel.Is(Opcode::kFusion) ||
           HasTrait(kernel.opcode(), kElementwise)) &&
          !HeroOf(kernel).Is(Opcode::kReduce) &&

@@ -25,6 +25,8 @@ namespace {
 
 constexpr size_t kMaxMembers = 64;
 constexpr int kMaxCopiedMembers = 8;
+// Each copy takes all of a producer's operands along.
+constexpr int64_t kMaxOperandsOfACopy = 64;
 
 // The instructions that go into one fusion. It grows from the output towards
 // the operands, latest first, so that a producer comes up only when all its
@@ -49,8 +51,10 @@ class Group {
  private:
   void Consider(Instruction* producer) {
     const bool expensive = HasTrait(producer->opcode(), kExpensive);
-    if (IsFusible(*producer) && !(expensive && rereads_elements_)) {
-      if (IsOnlyUsedInside(*producer)) return Admit(producer, /*moved=*/true);
+    const bool moves = IsOnlyUsedInside(*producer);
+    if ((moves || producer->operand_count() <= kMaxOperandsOfACopy) &&
+        IsFusible(*producer) && !(expensive && rereads_elements_)) {
+      if (moves) return Admit(producer, /*moved=*/true);
       if (producer->operands().empty()) return Admit(producer, /*moved=*/false);
       if (!expensive && copied_ < kMaxCopiedMembers &&
           !LeadsToInput(producer)) {

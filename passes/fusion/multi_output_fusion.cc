@@ -22,19 +22,22 @@ bool Reads(const Instruction& consumer, const Instruction* producer) {
   return std::ranges::count(consumer.operands(), producer, SourceOf) > 0;
 }
 
-// Those that it may be worth fusing `kernel` with.
-InstructionList PartnersOf(const Instruction& kernel) {
+// Those that it may be worth fusing `kernel` with. Sizes are tested first: all
+// else takes time in the width of a neighbour, such as a concatenate of
+// thousands, and each of those thousands asks.
+InstructionList PartnersOf(Instruction* kernel) {
   InstructionList partners;
-  for (Instruction* operand : kernel.operands()) {
+  for (Instruction* operand : kernel->operands()) {
     if (operand->shape().is_scalar()) continue;
     // A kernel cannot wait for its own reduction.
     if (SourceOf(operand)->uses().size() > 1 &&
+        FitInOneKernel({SourceOf(operand), kernel}) &&
         !HeroOf(*SourceOf(operand)).Is(Opcode::kReduce))
       partners.push_back(SourceOf(operand));
     for (const auto [sibling, index] :
          operand->uses().subspan(0, kMaxSiblings)) {
-      if (sibling != &kernel && !Reads(kernel, sibling) &&
-          !Reads(*sibling, &kernel))
+      if (sibling != kernel && FitInOneKernel({sibling, kernel}) &&
+          !Reads(*kernel, sibling) && !Reads(*sibling, kernel))
         partners.push_back(sibling);
     }
   }
@@ -44,7 +47,7 @@ InstructionList PartnersOf(const Instruction& kernel) {
 Instruction* FuseWithAPartner(Instruction* kernel, CycleGuard& guard,
                               Effects& effects) {
   if (kernel->is_removed() || !IsKernel(*kernel, effects)) return nullptr;
-  for (Instruction* partner : PartnersOf(*kernel)) {
+  for (Instruction* partner : PartnersOf(kernel)) {
     if (!IsKernel(*partner, effects) ||
         LoopSizesOf(*partner) != LoopSizesOf(*kernel))
       continue;

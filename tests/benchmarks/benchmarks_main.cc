@@ -27,6 +27,7 @@
 #include "ir/text/printer.h"
 #include "reference_interp/interpreter.h"
 #include "tests/benchmarks/heap_meter.h"
+#include "tests/benchmarks/large_graphs.h"
 
 namespace hlofuzz {
 namespace {
@@ -118,12 +119,28 @@ void Scaling(benchmark::State& state, const Stage& stage) {
       static_cast<double>(PeakHeapBytes([&] { stage(text, *module); }));
 }
 
+void OnLargeGraph(benchmark::State& state, const LargeGraph& graph,
+                  const Stage& stage) {
+  const std::string text = graph.text(static_cast<int>(state.range()));
+  const std::unique_ptr<Module> module = ParseModule(text).value();
+  while (state.KeepRunning()) stage(text, *module);
+}
+
 void RegisterScaling(const std::string& name, const Stage& stage) {
   benchmark::RegisterBenchmark(("scaling/" + name).c_str(), Scaling, stage)
       ->Arg(10'000)
       ->Arg(100'000)
       ->Iterations(2)
       ->Unit(benchmark::kMillisecond);
+  for (const LargeGraph& graph : LargeGraphs()) {
+    benchmark::RegisterBenchmark(
+        absl::StrCat("graphs/", name, "/", graph.name).c_str(), OnLargeGraph,
+        graph, stage)
+        ->Arg(2'000)
+        ->Arg(20'000)
+        ->Iterations(1)
+        ->Unit(benchmark::kMillisecond);
+  }
 }
 
 void RegisterOwnBenchmarks() {

@@ -16,6 +16,8 @@ from typing import Any
 from jaxlib import _hlo
 
 GENERATED_MODULES = 100
+# Below this, a ratio of single runs shows caches and page faults more than work.
+NOISY_SECONDS = 0.05
 SECONDS_PER_UNIT = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3}
 
 
@@ -106,8 +108,21 @@ def print_jobs(build: Path) -> None:
     print(f"two jobs: {together:.2f} times one job; two separate campaigns: {apart:.2f} times")
 
 
+def print_large_graphs(results: dict[str, dict[str, Any]]) -> None:
+    """Prints the pairs of a stage and a form of graph whose time grows most."""
+    rows = [
+        (large["seconds"] / results[name[:-1]]["seconds"], large["seconds"], name)
+        for name, large in results.items()
+        if name.startswith("graphs/") and name.endswith("/20000")
+    ]
+    slow = sorted((row for row in rows if row[1] > NOISY_SECONDS), reverse=True)
+    for ratio, seconds, name in slow[:10]:
+        print(f"{name}: {ratio:.1f} times the time of a tenth of it ({seconds * 1e3:.1f} ms)")
+
+
 def print_own(build: Path) -> None:
     results = own_benchmarks(build)
+    print_large_graphs(results)
     for name, small in results.items():
         if name.startswith("cases/"):
             rate, size = small["cases"], small["instructions"]

@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import signal
 import subprocess
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -21,6 +23,14 @@ def calls(hlofuzz, monkeypatch, tmp_path):
     monkeypatch.setenv("STAND_IN_LOG", str(tmp_path / "calls"))
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     return lambda: [line.split() for line in (tmp_path / "calls").read_text().splitlines()]
+
+
+def eventually(condition):
+    for _ in range(600):
+        if condition():
+            return True
+        time.sleep(0.1)
+    return False
 
 
 def test_the_binary_needs_only_the_libraries_of_its_language(hlofuzz):
@@ -60,6 +70,63 @@ def test_what_would_outlast_the_timeout_is_no_hang(hlofuzz, module):
     assert (
         "--timeout" in hlofuzz("run", file, "--target=cuda-host", "--timeout=1s", status=3).stderr
     )
+
+
+def test_a_long_fft_agrees(hlofuzz, module):
+    file = module(
+        "x = c64[32768] parameter(0)\nr = c64[32768] fft(x), fft_type=FFT, fft_length={32768}"
+    )
+    assert "agrees" in hlofuzz("check", file, "--target=cuda-host").stdout
+
+
+def test_a_long_sort_is_priced_for_the_one_thread_that_runs_it(hlofuzz, calls, module):
+    def top(shape, status):
+        file = module(f"x = f32[{shape}] parameter(0)\nr = topk(x), k=1, largest=true")
+        return hlofuzz("check", file, "--target=cuda", "--timeout=5s", status=status)
+
+    assert "agrees" in top("1024,1024", 0).stdout
+    assert "longer than --timeout" in top("1048576", 3).stderr
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGKILL])
+def test_a_compiler_that_is_cut_short_leaves_nothing_behind(hlofuzz, tmp_path, ending):
+    temporaries = tmp_path / "tmp"
+    temporaries.mkdir()
+    compiler = tmp_path / "compiler"
+    # Like Clang, it has a file in $TMPDIR while it runs. It never finishes a batch.
+    compiler.write_text(
+        '#!/bin/sh\nfor source; do :; done\n[ "$(grep -cs __global__ "$source")" -gt 5 ] &&\n'
+        f'touch "$TMPDIR/kernels-$$.o" {tmp_path}/started && sleep 600\nexec c++ "$@"\n'
+    )
+    compiler.chmod(0o755)
+    flags = ["--target=cuda-host", f"--host-compiler={compiler}", "--jobs=1", "--time=3s"]
+    with subprocess.Popen(
+        [hlofuzz.path, "fuzz", *flags], cwd=tmp_path, env=os.environ | {"TMPDIR": str(temporaries)}
+    ) as campaign:
+        assert eventually((tmp_path / "started").exists)
+        if ending:
+            campaign.send_signal(ending)
+    assert eventually(lambda: not any(temporaries.iterdir()))
+
+
+@pytest.mark.parametrize("version", ["128", "129", "130"])
+def test_nvrtc_caches_nothing_on_disk(hlofuzz, calls, module, monkeypatch, version):
+    monkeypatch.setenv("STAND_IN_NVRTC", version)
+    hlofuzz("check", module(NEGATE), "--target=cuda")
+    names = {name for _, name in calls()}
+    assert "nvrtcCompileProgram" in names and "cached" not in names
+
+
+def test_an_old_card_gets_an_nvrtc_that_knows_it(hlofuzz, calls, module, monkeypatch, tmp_path):
+    monkeypatch.setenv("STAND_IN_CARD", "70")
+    # It is the stand-in under either name, so its version is the setting's.
+    for name in ("libcuda.so.1", "libnvrtc.so.12"):
+        (tmp_path / name).symlink_to(hlofuzz.path.parent / "stand_in" / "libcuda.so.1")
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path))
+    done = hlofuzz("check", module(NEGATE), "--target=cuda", status=2)
+    assert "cannot compile for sm_70, only for sm_75" in done.stderr
+    monkeypatch.setenv("STAND_IN_NVRTC", "129")
+    assert "agrees" in hlofuzz("check", module(NEGATE), "--target=cuda").stdout
 
 
 def test_batches_change_no_verdict(hlofuzz):

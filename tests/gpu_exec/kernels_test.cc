@@ -100,6 +100,28 @@ TEST(KernelsTest, LargeOpsUseBlocksTilesAndAtomics) {
   }
 }
 
+TEST(KernelsTest, AnFftTakesAPhaseForEachFactorOfItsLength) {
+  const std::unique_ptr<Target> target = EmulatedTarget();
+  for (const auto [text, phases] : {
+           std::pair{"x = c64[2,1001] parameter(0)\n"
+                     "r = fft(x), fft_type=FFT, fft_length={1001}",
+                     3},
+           {"x = c128[121,12] parameter(0)\n"
+            "r = fft(x), fft_type=IFFT, fft_length={121,12}",
+            4},
+           {"x = f32[3,1024] parameter(0)\n"
+            "r = fft(x), fft_type=RFFT, fft_length={1024}",
+            4},
+           {"x = f64[10,45] parameter(0)\n"
+            "s = fft(x), fft_type=RFFT, fft_length={10,45}\n"
+            "r = fft(s), fft_type=IRFFT, fft_length={10,45}",
+            10},
+       }) {
+    EXPECT_EQ(gpu::MakeExecutable(*ParseValid(text))->kernels.size(), phases);
+    EXPECT_THAT(Judged(text, *target), StartsWith("agrees")) << text;
+  }
+}
+
 TEST(KernelsTest, ACustomCallRunsOnTheHostUnlessItHasAKernel) {
   constexpr absl::string_view kText = R"(
     x = s32[2,3]{0,1} parameter(0)

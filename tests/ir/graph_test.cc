@@ -85,6 +85,23 @@ TEST(GraphTest, ReplacingByAnotherLayoutInsertsACopy) {
   EXPECT_EQ(ResultOf(*module, {"s32[2,2] {{1, 2}, {3, 4}}"}), "{1, 3, 2, 4}");
 }
 
+TEST(GraphTest, SeveralParametersAndOperandsGoAtOnce) {
+  const auto module = ParseValid(R"(
+    a = s32[] parameter(0)
+    b = s32[] parameter(1)
+    c = s32[] parameter(2)
+    d = s32[] parameter(3)
+    r = tuple(a, d, c, b, c))");
+  Instruction* root = module->entry()->root();
+  root->RemoveOperands({0, 2, 4});
+  root->set_shape(
+      Shape::Tuple({root->operand(0)->shape(), root->operand(1)->shape()}));
+  module->entry()->RemoveParameters({0, 2});
+  EXPECT_EQ(MessageOf(CheckInvariants(*module)), "ok");
+  EXPECT_EQ(Expression(root), "tuple(d, b)");
+  EXPECT_EQ(InstructionNamed(*module, "d")->Get(attr::kParameterNumber), 1);
+}
+
 TEST(GraphTest, ACycleOfOperandsIsFound) {
   const auto module =
       ParseValid("x = s32[] parameter(0)  y = negate(x)  z = abs(y)");

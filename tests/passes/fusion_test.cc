@@ -52,6 +52,19 @@ TEST(FusionTest, FusesIntoAReduceButNotInsideItsReducer) {
             FusionKind::kInput);
 }
 
+// Each copy would have an operand for each part.
+TEST(FusionTest, AWideConcatenateIsNotCopiedIntoEachReader) {
+  std::string parts = "x";
+  for (int i = 1; i < 100; ++i) parts += ", x";
+  const auto module =
+      Rewritten("fusion", absl::StrCat(R"(
+    x = f32[2] parameter(0)
+    all = concatenate()",
+                                       parts, R"(), dimensions={0}
+    r = tuple(abs(negate(all)), sine(negate(all)), cosine(negate(all))))"));
+  EXPECT_EQ(CountOps(*module, Opcode::kConcatenate), 1);
+}
+
 TEST(DefuserTest, TakesSeveralOutputsApart) {
   const auto module = Rewritten("defuser,tuple-simplifier", R"(
     f { p = f32[] parameter(0)  t = tuple(abs(p), negate(p)) }

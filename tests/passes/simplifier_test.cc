@@ -1,3 +1,4 @@
+#include "passes/steps.h"
 #include "tests/support/testing.h"
 
 namespace hlofuzz {
@@ -181,6 +182,21 @@ TEST(SimplifierTest, AChainOfMaximaTakesLinearTime) {
   for (int i = 0; i < 200; ++i)
     absl::StrAppend(&text, "\nm", i + 1, " = maximum(m", i, ", m", i, ")");
   EXPECT_EQ(Simplified(text), "negate(x)");
+}
+
+// Else the longest run of rewrites anywhere would set the number of sweeps.
+TEST(SimplifierTest, WhatARuleMakesIsSimplifiedWithinTheSameSweep) {
+  std::vector<std::string> steps;
+  const StepListener listener(
+      [&](const Module&, absl::string_view name) { steps.emplace_back(name); });
+  EXPECT_EQ(Simplified(R"(
+                a = transpose(m), dimensions={1,0}
+                b = transpose(a), dimensions={1,0}
+                r = slice(b), slice={[0:4], [0:6]})",
+                       "exact-simplifier"),
+            "m");
+  EXPECT_THAT(steps,
+              ElementsAre("transpose-twice", "idle-transpose", "idle-slice"));
 }
 
 TEST(ConstantFoldingTest, FoldsValuesButNotBroadcasts) {

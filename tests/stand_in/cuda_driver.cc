@@ -5,9 +5,12 @@
 //   STAND_IN_FAIL_AFTER=TEXT        but only once a source has held that
 //   STAND_IN_FAULT=negate            kernels whose names hold this fault
 //   STAND_IN_LOG=FILE               gets a line for each call
+//   STAND_IN_CARD=70                 the card is sm_70, and not sm_90
+//   STAND_IN_NVRTC=128               NVRTC is 12.8, and not 13.0
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -15,6 +18,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
@@ -33,6 +37,7 @@ constexpr int kInvalidImage = 200;
 constexpr int kInvalidContext = 201;
 constexpr int kNotFound = 500;
 constexpr int kIllegalAddress = 700;
+constexpr int kInvalidOption = 5;
 constexpr int kCompilationFailed = 6;
 
 struct Function {
@@ -59,10 +64,27 @@ absl::string_view Setting(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-int Injected(absl::string_view call) {
+int NumberSetting(const char* name, int otherwise) {
+  return Setting(name).empty() ? otherwise
+                               : std::stoi(std::string(Setting(name)));
+}
+
+int Card() { return NumberSetting("STAND_IN_CARD", 90); }
+int NvrtcVersion() { return NumberSetting("STAND_IN_NVRTC", 130); }
+
+std::vector<int> Architectures() {
+  if (NvrtcVersion() < 130) return {70, 75, 80, 90};
+  return {75, 80, 90};
+}
+
+void Log(absl::string_view event) {
   if (const std::string log(Setting("STAND_IN_LOG")); !log.empty())
     std::ofstream(log, std::ios::app)
-        << absl::StrCat(getpid(), " ", call, "\n");
+        << absl::StrCat(getpid(), " ", event, "\n");
+}
+
+int Injected(absl::string_view call) {
+  Log(call);
   if (!Setting("STAND_IN_FAIL_AFTER").empty() && !has_seen_the_text) return 0;
   absl::string_view failure = Setting("STAND_IN_FAIL");
   return absl::ConsumePrefix(&failure, absl::StrCat(call, ":"))
@@ -157,7 +179,7 @@ int cuDeviceGetName(char* name, int length, int /*device*/) {
 int cuDeviceGetAttribute(int* value, int attribute, int /*device*/) {
   return Initialized(__func__, [&] {
     return attribute == 75 || attribute == 76
-               ? Give(value, attribute == 75 ? 9 : 0)
+               ? Give(value, attribute == 75 ? Card() / 10 : Card() % 10)
                : kInvalidValue;
   });
 }
@@ -271,7 +293,17 @@ int cuLaunchKernel(void* handle, unsigned blocks, unsigned blocks_y,
 }
 
 int nvrtcVersion(int* major, int* minor) {
-  return Injected(__func__) | Give(major, 13) | Give(minor, 0);
+  return Injected(__func__) | Give(major, NvrtcVersion() / 10) |
+         Give(minor, NvrtcVersion() % 10);
+}
+
+int nvrtcGetNumSupportedArchs(int* count) {
+  return Injected(__func__) | Give<int>(count, std::ssize(Architectures()));
+}
+
+int nvrtcGetSupportedArchs(int* architectures) {
+  std::ranges::copy(Architectures(), architectures);
+  return Injected(__func__);
 }
 
 const char* nvrtcGetErrorString(int error) {
@@ -294,8 +326,13 @@ int nvrtcDestroyProgram(Program** program) {
   return Injected(__func__);
 }
 
-int nvrtcCompileProgram(Program* program, int /*option_count*/,
-                        const char* const* /*options*/) {
+int nvrtcCompileProgram(Program* program, int option_count,
+                        const char* const* options) {
+  const bool has_cache = NvrtcVersion() >= 129;
+  const bool refuses_cache = std::count(options, options + option_count,
+                                        std::string("--no-cache")) > 0;
+  if (refuses_cache && !has_cache) return kInvalidOption;
+  if (has_cache && !refuses_cache) Log("cached");
   if (const int error = Injected(__func__)) {
     program->log = "kernels.cu(1): error: as asked";
     return error;
