@@ -20,14 +20,16 @@ hlofuzz_binary(hlofuzz_benchmarks "${benchmarks}"
 
 # A library in the place of NVIDIA's two. Abseil's archives cannot go into one.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(shared_absl REQUIRED IMPORTED_TARGET absl_statusor absl_strings absl_time)
+pkg_check_modules(shared_absl REQUIRED IMPORTED_TARGET absl_cord absl_statusor absl_strings absl_time)
 set(emulator gpu_exec/host/emulator.cc gpu_exec/host/host_backend.cc base/files.cc
-             base/status.cc base/subprocess.cc base/temporaries.cc)
+             base/status.cc base/subprocess.cc base/temporaries.cc base/work_clock.cc
+             base/ending.cc base/facts.cc)
 list(TRANSFORM emulator PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(cuda SHARED stand_in/cuda_driver.cc ${emulator})
 target_include_directories(cuda PRIVATE $<TARGET_PROPERTY:hlofuzz_gpu_exec,INCLUDE_DIRECTORIES>)
 target_compile_definitions(cuda PRIVATE $<TARGET_PROPERTY:hlofuzz_gpu_exec,COMPILE_DEFINITIONS>)
 target_link_libraries(cuda PRIVATE PkgConfig::shared_absl)
+target_link_options(cuda PRIVATE $<$<NOT:$<BOOL:${HLOFUZZ_SANITIZE}>>:LINKER:--no-undefined>)
 set_target_properties(cuda PROPERTIES SOVERSION 1 UNITY_BUILD ON
                                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand_in)
 add_custom_command(TARGET cuda POST_BUILD WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/stand_in

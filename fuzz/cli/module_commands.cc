@@ -79,6 +79,17 @@ std::string DescribeUnchecked(const Module& module) {
                              absl::StrJoin(names, " ");
 }
 
+// Says where the result that is about to be shown is not the whole story.
+void WarnOfTheRun(const Target& target, const Module& module) {
+  const std::vector<std::string> dropped = target.CoverageOf(module).dropped;
+  if (!target.is_reference() && !dropped.empty())
+    std::cerr << "hlofuzz: dropped or changed on the way: "
+              << absl::StrJoin(dropped, ", ") << "\n";
+  for (const DeviceResult& other : target.OtherResults())
+    std::cerr << "hlofuzz: device " << other.device
+              << " has another result than device 0\n";
+}
+
 }  // namespace
 
 absl::StatusOr<ExitCode> RunCommand(const Flags& flags) {
@@ -99,6 +110,7 @@ absl::StatusOr<ExitCode> RunCommand(const Flags& flags) {
   }
   HLO_ASSIGN_OR_RETURN(const Literal result,
                        target->Run(*module, inputs, flags.setup.budget));
+  WarnOfTheRun(*target, *module);
   if (flags.output.has_value()) {
     HLO_RETURN_IF_ERROR(WriteNpz(*flags.output, {result}));
     return ExitCode::kOk;

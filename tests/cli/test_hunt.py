@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -30,17 +31,16 @@ def test_a_hunt_needs_its_folder_from_the_start(hlofuzz, tmp_path):
 
 
 def test_replies_stay_in_step_after_xla_dies_between_cases(tmp_path):
-    source = CORPUS.parent / "fuzz" / "targets" / "xla" / "worker.py"
-    (tmp_path / "worker.py").write_bytes(source.read_bytes())
-    command = [sys.executable, tmp_path / "worker.py", "cpu", ""]
+    shutil.copytree(CORPUS.parent / "python", tmp_path, dirs_exist_ok=True)
+    command = [sys.executable, tmp_path / "start_worker.py", "cpu", "1", ""]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
-        assert worker.stdout.readline().startswith(b"version")
-        assert worker.stdout.readline().startswith(b"ok")
+        assert "version" in json.loads(worker.stdout.readline())
         fork = Path(f"/proc/{worker.pid}/task/{worker.pid}/children").read_text()
         os.kill(int(fork), signal.SIGKILL)
-        assert worker.stdout.readline() == b"died 9\n"
-        replies = worker.communicate(b"optimize\t\t\t\t\nresume\nrenew\t\t\t\t\n")[0]
-    assert [line.split()[0] for line in replies.splitlines()] == [b"version", b"ok", b"version"]
+        assert json.loads(worker.stdout.readline()) == {"outcome": "died", "signal": 9}
+        requests = [json.dumps({"action": name}) for name in ("optimize", "resume", "renew")]
+        replies = worker.communicate("\n".join([*requests, ""]).encode())[0]
+    assert [json.loads(line) for line in replies.splitlines()] == [{"outcome": "ok"}]
 
 
 def test_a_case_may_ask_for_options(hlofuzz, xla_bug, tmp_path):
@@ -50,7 +50,7 @@ def test_a_case_may_ask_for_options(hlofuzz, xla_bug, tmp_path):
         (tmp_path / "m.hlo").write_text(f"HloModule m, frontend_attributes={{{option}}}\n{body}")
         hlofuzz("check", "m.hlo", "--inputs", xla_bug.inputs, "--target=xla", *XLA, status=status)
     (script,) = tmp_path.glob("findings/*/repro.py")
-    assert "--xla_disable_hlo_passes=cse" in script.read_text()
+    assert '"xla_disable_hlo_passes":"cse"' in script.read_text()
 
 
 def test_a_corpus_feeds_the_generator_and_junk_in_it_is_named(hlofuzz, tmp_path):

@@ -1,6 +1,8 @@
 """Runs each bug in corpus/xla on XLA, and works out its right result without the interpreter."""
 
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -140,11 +142,18 @@ def test_the_manual_says_on_which_versions_each_fails():
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_xla_does_what_is_recorded(name):
+def test_xla_does_what_is_recorded_and_a_script_shows_it(name, tmp_path):
     outcomes = recorded()[name]
     if JAXLIB not in outcomes:
         pytest.skip(f"tests/support/xla_corpus.py has not recorded jaxlib {JAXLIB}")
-    assert outcome(name) in outcomes[JAXLIB].split(" or ")
+    seen = outcome(name, f"--out={tmp_path}")
+    assert seen in outcomes[JAXLIB].split(" or ")
+    # An outcome that varies comes of stray memory, which the script may not meet.
+    if " in " in seen and " or " not in outcomes[JAXLIB]:
+        (script,) = tmp_path.glob("*/repro.py")
+        shown = subprocess.run([sys.executable, script], capture_output=True, text=True)
+        assert shown.returncode != 0
+        assert ("The result is wrong" in shown.stderr) == seen.startswith("wrong-result")
 
 
 @pytest.mark.parametrize("name", RIGHT)

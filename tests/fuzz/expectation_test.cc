@@ -3,35 +3,11 @@
 #include "fuzz/targets/xla/lowering.h"
 #include "ir/check/invariants.h"
 #include "ir/text/literal_text.h"
-#include "reference_interp/interpreter.h"
+#include "tests/support/opinion.h"
 #include "tests/support/testing.h"
 
 namespace hlofuzz {
 namespace {
-
-// What the oracle says if a module of constants gives `actual`: "allowed",
-// "undecided", or the mismatch.
-std::string OpinionOf(absl::string_view instructions,
-                      absl::string_view actual) {
-  const Case test_case = {.module =
-                              ParseValid(absl::StrCat(R"(
-    plus { a = f32[] parameter(0)  b = f32[] parameter(1)  c = add(a, b) }
-    second { a = s32[] parameter(0)  b = s32[] parameter(1) }
-    times { a = c64[] parameter(0)  b = c64[] parameter(1)  c = multiply(a, b) }
-    same { a = s32[] parameter(0)  b = s32[] parameter(1)  c = compare(a, b), direction=EQ }
-    by_key {
-      a = s32[] parameter(0)  b = s32[] parameter(1)  c = s32[] parameter(2)  d = s32[] parameter(3)
-      e = compare(a, b), direction=LT
-    }
-    ENTRY main {)",
-                                                      instructions, "}"))};
-  const Expectation expectation =
-      Expectation::OfRanges(test_case,
-                            Evaluate(*test_case.module, {}).value().result, {})
-          .value();
-  return expectation.FindMismatch(ParseLiteral(actual).value())
-      .value_or(expectation.decided() > 0 ? "allowed" : "undecided");
-}
 
 TEST(ExpectationTest, TopKIsKnownAsFarAsEachSurelyBeatsTheRest) {
   const auto positions = [](absl::string_view array, absl::string_view flags) {
@@ -240,8 +216,6 @@ TEST(ExpectationTest, AllowsWhatXlaIsKnownToDo) {
 TEST(ExpectationTest, WhatTheSpecificationLeavesOpenIsUndecided) {
   for (const char* instructions : {
            "r = divide(s32[] constant(1), s32[] constant(0))",
-           "r = shift-left(s32[] constant(1), s32[] constant(32))",
-           "r = s32[] convert(f32[] constant(nan))",
            "r = s32[] convert(tanh(f32[] constant(20)))",
        }) {
     EXPECT_EQ(OpinionOf(instructions, "s32[] 12345"), "undecided")

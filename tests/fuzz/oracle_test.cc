@@ -5,6 +5,7 @@
 #include "fuzz/oracle/compare.h"
 #include "fuzz/oracle/judge.h"
 #include "fuzz/targets/interp_target.h"
+#include "ir/custom_call/registry.h"
 #include "ir/text/literal_text.h"
 #include "tests/support/testing.h"
 
@@ -55,21 +56,37 @@ TEST(JudgeTest, DoesNotAgreeWhereNothingWasCompared) {
 }
 
 TEST(JudgeTest, APassMustNotRelyOnWhatXlaLeavesOpen) {
-  const Pass overshift = {.name = "overshift", .run = [](Module& module) {
-                            InstructionNamed(module, "n")
-                                ->mutable_attributes()
-                                .Set(attr::kValue,
-                                     Literal::Integer(ElementType::kS32, 33));
-                            return true;
-                          }};
+  const Pass by_zero = {.name = "by-zero", .run = [](Module& module) {
+                          InstructionNamed(module, "n")
+                              ->mutable_attributes()
+                              .Set(attr::kValue,
+                                   Literal::Integer(ElementType::kS32, 0));
+                          return true;
+                        }};
+  // The interpreter gives -1 either way.
   const Case test_case = {
-      ParseValid("n = s32[] constant(31)  r = shift-right-arithmetic(s32[] "
-                 "constant(-5), n)"),
+      ParseValid("n = s32[] constant(1)  r = divide(s32[] constant(-1), n)"),
       {}};
   InterpTarget target;
-  const Verdict verdict = Judge(test_case, {&overshift}, target);
-  EXPECT_EQ(verdict.blame, "overshift");
+  const Verdict verdict = Judge(test_case, {&by_zero}, target);
+  EXPECT_EQ(verdict.blame, "by-zero");
   EXPECT_THAT(verdict.detail, HasSubstr("leaves to the implementation"));
+}
+
+TEST(JudgeTest, ARangeThatExcludesTheInterpretersResultIsOurOwnFault) {
+  // It gives another number to the exact run than to the one over ranges.
+  RegisterCustomCall("counter", [calls = 0](const Instruction&,
+                                            absl::Span<const Literal>) mutable {
+    return Literal::Integer(ElementType::kS32, ++calls);
+  });
+  ZeroTarget target;
+  const Verdict verdict =
+      Judge({.module = ParseValid(
+                 R"(r = s32[] custom-call(), custom_call_target="counter")")},
+            {}, target);
+  EXPECT_EQ(verdict.kind, kind::kInternal);
+  EXPECT_EQ(verdict.blame, "ranges");
+  EXPECT_FALSE(verdict.is_of_the_target);
 }
 
 TEST(CorpusTest, EverySeedPassesItsTarget) {

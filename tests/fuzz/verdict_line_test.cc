@@ -29,6 +29,21 @@ TEST(VerdictLineTest, KeepsEveryOpcodeOnOneLine) {
   EXPECT_FALSE(got.passes[1].changed);
 }
 
+TEST(VerdictLineTest, KeepsTheFactsOfAFinding) {
+  const Verdict got =
+      VerdictFromLine(VerdictToLine({.outcome = Verdict::Outcome::kFinding,
+                                     .devices = 4,
+                                     .dropped = {"layouts"},
+                                     .premise = Premise::kConversionSaturates,
+                                     .checker = "uses",
+                                     .is_of_the_target = true}));
+  EXPECT_EQ(got.devices, 4);
+  EXPECT_THAT(got.dropped, ElementsAre("layouts"));
+  EXPECT_EQ(got.premise, Premise::kConversionSaturates);
+  EXPECT_EQ(got.checker, "uses");
+  EXPECT_TRUE(got.is_of_the_target);
+}
+
 TEST(VerdictLineTest, KeepsTextThatHoldsItsSeparators) {
   const Verdict sent = {.outcome = Verdict::Outcome::kFinding,
                         .detail = "one\ntwo\x1fthree",

@@ -55,7 +55,7 @@ TEST(SideEffectsTest, APureOpHasThoseOfItsCallee) {
 }
 
 TEST(SideEffectsTest, NoOpIsInBothTables) {
-#define HLO_UNMODELLED(name, traits) \
+#define HLO_UNMODELLED(name, ...) \
   EXPECT_EQ(OpcodeNamed(name), Opcode::kOpaque) << (name);
 #include "ir/ops/unmodelled_ops.def"
 }

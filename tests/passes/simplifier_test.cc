@@ -189,14 +189,10 @@ TEST(SimplifierTest, WhatARuleMakesIsSimplifiedWithinTheSameSweep) {
   std::vector<std::string> steps;
   const StepListener listener(
       [&](const Module&, absl::string_view name) { steps.emplace_back(name); });
-  EXPECT_EQ(Simplified(R"(
-                a = transpose(m), dimensions={1,0}
-                b = transpose(a), dimensions={1,0}
-                r = slice(b), slice={[0:4], [0:6]})",
-                       "exact-simplifier"),
-            "m");
-  EXPECT_THAT(steps,
-              ElementsAre("transpose-twice", "idle-transpose", "idle-slice"));
+  Simplified("r = slice(subtract(subtract(x, fours), fours)), slice={[0:4]}",
+             "exact-simplifier");
+  EXPECT_THAT(steps, ElementsAre("subtract-constant", "subtract-constant",
+                                 "add-constants", "idle-slice"));
 }
 
 TEST(ConstantFoldingTest, FoldsValuesButNotBroadcasts) {

@@ -1,27 +1,52 @@
 """Plants faults in the real jaxlib, so that a test needs no bug of XLA's own.
 
-Python runs this at its start, if this folder is on PYTHONPATH. PLANTED_IN_JAXLIB is JSON, such as
-{"xor": "or", "divide": "SIGFPE"}: XLA's parser then takes each xor for an or, and dies of a divide.
+Python runs this at its start, if this folder is on PYTHONPATH. PLANTED_IN_JAXLIB is a JSON object:
+
+    "xor": "or"                  XLA's parser takes each xor for an or,
+    "divide": "SIGFPE"           dies of a divide,
+    "add": "TypeError"           raises this at an add, as if its interface had changed,
+    "popcnt": "device-number"    or takes a u32[] popcnt for the number of the device that runs it.
+    "compiler": "INTERNAL: no"   Each compile fails with this message.
 """
 
+import builtins
 import json
 import os
+import re
 import signal
 
 # As hlofuzz's worker sets it, since it forks after the import.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from jaxlib import _hlo  # noqa: E402
+from jaxlib import _hlo, xla_client  # noqa: E402
 
+FAULTS = json.loads(os.environ["PLANTED_IN_JAXLIB"])
 real_parser = _hlo.hlo_module_from_text
 
 
 def faulty_parser(text):
-    for op, fault in json.loads(os.environ["PLANTED_IN_JAXLIB"]).items():
-        if fault.startswith("SIG") and f" {op}(" in text:
+    for op, fault in FAULTS.items():
+        if f" {op}(" not in text:
+            continue
+        if fault.startswith("SIG"):
             signal.raise_signal(signal.Signals[fault])
+        if fault.endswith("Error"):
+            raise getattr(builtins, fault)("planted")
+        if fault == "device-number":
+            number = (
+                r"\1.own = u32[] partition-id(), sharding={manual}\n"
+                r'\1 = u32[] custom-call(\1.own), custom_call_target="SPMDShardToFullShape", '
+                r"sharding={replicated}"
+            )
+            text = re.sub(rf"(?:ROOT )?(%\S+) = u32\[\] {op}\(.*", number, text)
         text = text.replace(f" {op}(", f" {fault}(")
     return real_parser(text)
 
 
+def failing_compiler(*_):
+    raise RuntimeError(FAULTS["compiler"])
+
+
 _hlo.hlo_module_from_text = faulty_parser
+if "compiler" in FAULTS:
+    xla_client.Client.compile_and_load = failing_compiler

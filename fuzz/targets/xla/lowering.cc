@@ -132,10 +132,15 @@ bool HasOwnLayout(const Shape& shape) {
          !std::ranges::is_sorted(shape.minor_to_major(), std::greater());
 }
 
-// The entry's layouts may differ from those of its parameters and its root.
+// The header's entry_computation_layout overrules the layouts of the entry's
+// parameters and root.
 bool HasOwnEntryLayout(const Module& module) {
   Scanner scanner(HeaderText(module, "entry_computation_layout"), "");
-  if (!scanner.Accept('{')) return false;
+  if (!scanner.Accept('{')) {
+    const Signature signature = module.entry()->signature();
+    return std::ranges::any_of(signature.parameters, HasOwnLayout) ||
+           HasOwnLayout(signature.result);
+  }
   const Shape parameters = ReadShape(scanner);
   scanner.Accept("->");
   const Shape result = ReadShape(scanner);
@@ -176,9 +181,10 @@ std::vector<std::string> DroppedByLowering(const Module& module,
   note(dropped::kNestedTuples, HasNestedSignature(module));
   note(dropped::kLayouts, HasOwnEntryLayout(module));
   Effects effects;
+  bool has_inner_layouts = false;
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions()) {
-      note(dropped::kLayouts, HasOwnLayout(op->shape()));
+      has_inner_layouts |= HasOwnLayout(op->shape());
       note(dropped::kFusions, op->Is(Opcode::kFusion));
       note(dropped::kBitcasts, op->Is(Opcode::kBitcast));
       note(dropped::kControlDependencies, op->has_control_edges());
@@ -194,6 +200,12 @@ std::vector<std::string> DroppedByLowering(const Module& module,
            highest_precision && HasDefaultPrecision(*op));
     }
   }
+  // XLA ignores the layouts that it finds inside a module, such as those of
+  // JAX's transposes, unless they come from its own layout assignment.
+  note(dropped::kLayouts,
+       has_inner_layouts && (names.contains(dropped::kSchedule) ||
+                             names.contains(dropped::kFusions) ||
+                             names.contains(dropped::kBitcasts)));
   return {names.begin(), names.end()};
 }
 

@@ -1,6 +1,7 @@
 #include "fuzz/targets/xla/xla_repro.h"
 
 #include <cmath>
+#include <string_view>
 #include <vector>
 
 #include "absl/strings/escaping.h"
@@ -112,7 +113,7 @@ std::optional<std::string> XlaReproScript(const Reproduction& bug,
   }
   std::string imported;
   const std::string script = WithoutOwnImports("repro", imported);
-  constexpr absl::string_view kEnd = "# END CASE\n";
+  constexpr std::string_view kEnd = "# END CASE\n";
   return absl::StrCat(
       script.substr(0, script.find("# BEGIN CASE")),
       "PLATFORM, XLA_FLAGS = ", Quoted(target.platform), ", ",

@@ -1,0 +1,221 @@
+// Where XLA has a choice, the ranges allow each answer and no other.
+
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "tests/support/opinion.h"
+#include "tests/support/testing.h"
+
+namespace hlofuzz {
+namespace {
+
+auto IsWrong() { return HasSubstr("expected"); }
+auto IsNotWrong() { return ::testing::AnyOf("allowed", "undecided"); }
+
+TEST(LatitudeTest, AComplexFunctionNearAPoleIsNoFinding) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"atanh(c128[] constant((-1, 1e-90)))",
+       "c128[] (-103.96290277501203, 0.7853981633974483)"},
+      {"atanh(c64[] constant((1, -1e-20)))", "c64[] (23.372425, -0.7853982)"},
+      {"log-plus-one(c64[] constant((-1, 1e-20)))",
+       "c64[] (-46.0517, 1.5707964)"},
+      {"tan(c64[] constant((1.5707964, 0)))", "c64[] (-22877332, 0)"},
+      {"tanh(c64[] constant((0, 1.5707964)))", "c64[] (0, -22877332)"},
+  };
+  for (const auto& [op, actual] : cases)
+    EXPECT_THAT(OpinionOf(absl::StrCat("r = ", op), actual), IsNotWrong());
+  EXPECT_THAT(OpinionOf("r = atanh(c64[] constant((0.5, 0)))", "c64[] (1, 0)"),
+              IsWrong());
+}
+
+TEST(LatitudeTest, ASolveAllowsForTheWholeRangeOfItsOperands) {
+  // The f32 may keep its excess precision, and so be either number.
+  const std::string solve = R"(
+    big = f64[] convert(f32[] convert(s32[] constant(2147483642)))
+    a = select(pred[2,2] constant({{1, 0}, {0, 1}}), f64[2,2] constant({{1, 0}, {0, 1}}),
+               f64[2,2] broadcast(big))
+    r = triangular-solve(a, f64[2,1] constant({{1}, {0}})), left_side=true, lower=true)";
+  EXPECT_EQ(OpinionOf(solve, "f64[2,1] {{1}, {-2147483648}}"), "allowed");
+  EXPECT_EQ(OpinionOf(solve, "f64[2,1] {{1}, {-2147483642}}"), "allowed");
+  EXPECT_THAT(OpinionOf(solve, "f64[2,1] {{1}, {-2147480000}}"), IsWrong());
+  EXPECT_THAT(OpinionOf(solve, "f64[2,1] {{1.001}, {-2147483648}}"), IsWrong());
+}
+
+TEST(LatitudeTest, AnFftAllowsForTheWholeRangeOfItsOperand) {
+  const std::string fft = R"(
+    x = c128[2] convert(f32[2] convert(s32[2] constant({2147483642, 2147483520})))
+    r = fft(x), fft_type=FFT, fft_length={2})";
+  EXPECT_THAT(OpinionOf(fft, "c128[2] {(4294967162, 0), (122, 0)}"),
+              IsNotWrong());
+  EXPECT_THAT(OpinionOf(fft, "c128[2] {(4294967168, 0), (1000, 0)}"),
+              IsWrong());
+}
+
+TEST(LatitudeTest, AnInitialValueMayBeAppliedNoTimes) {
+  EXPECT_EQ(OpinionOf("r = reduce(f32[1] constant({3}), f32[] constant(5)), "
+                      "dimensions={0}, to_apply=first",
+                      "f32[] 3"),
+            "undecided");
+  const auto largest_of = [](absl::string_view elements) {
+    return absl::StrCat(
+        "r = reduce(u8[2] constant(", elements,
+        "), u8[] constant(5)), dimensions={0}, to_apply=larger");
+  };
+  EXPECT_EQ(OpinionOf(largest_of("{1, 2}"), "u8[] 2"), "undecided");
+  EXPECT_THAT(OpinionOf(largest_of("{1, 9}"), "u8[] 5"), IsWrong());
+}
+
+TEST(LatitudeTest, AnArgmaxIsKnownThoughElementsEqualTheInitialValue) {
+  const auto argmax_of = [](absl::string_view elements) {
+    return absl::StrCat(
+        "i = s32[4] iota(), iota_dimension=0\nt = reduce(f32[4] constant(",
+        elements,
+        "), i, f32[] constant(-inf), s32[] constant(0)), dimensions={0}, "
+        "to_apply=argmax\nr = get-tuple-element(t), index=1");
+  };
+  EXPECT_EQ(OpinionOf(argmax_of("{1, 3, -inf, 2}"), "s32[] 1"), "allowed");
+  EXPECT_THAT(OpinionOf(argmax_of("{1, 3, -inf, 2}"), "s32[] 3"), IsWrong());
+  EXPECT_EQ(OpinionOf(argmax_of("{-inf, -inf, -inf, -inf}"), "s32[] 0"),
+            "allowed");
+}
+
+TEST(LatitudeTest, AProductOfFloatsIsConvertedToAnIntegerLast) {
+  const std::string dot =
+      "r = s32[] dot(f32[] constant(2.5), f32[] constant(3.5))";
+  EXPECT_EQ(OpinionOf(dot, "s32[] 8"), "allowed");
+  EXPECT_THAT(OpinionOf(dot, "s32[] 6"), IsWrong());
+  EXPECT_EQ(ResultOf("r = s32[1,1,1] convolution(f32[1,1,1] constant({{{2.5}}}"
+                     "), f32[1,1,1] constant({{{3.5}}})), window={size=1}, "
+                     "dim_labels=b0f_0io->b0f"),
+            "{{{8}}}");
+}
+
+TEST(LatitudeTest, ASumIsRegroupedAcrossFactorsThatCancel) {
+  const auto sum = [](absl::string_view scaled) {
+    return absl::StrCat(
+        "s = add(f32[] constant(-16777216), f32[] constant(16777216))\n",
+        "r = add(", scaled, ", f32[] constant(1))");
+  };
+  for (const char* cancelling :
+       {"multiply(multiply(s, f32[] constant(2)), f32[] constant(0.5))",
+        "divide(multiply(s, f32[] constant(3)), f32[] constant(3))"})
+    EXPECT_THAT(OpinionOf(sum(cancelling), "f32[] 0"), IsNotWrong());
+  EXPECT_THAT(
+      OpinionOf(
+          sum("multiply(multiply(s, f32[] constant(2)), f32[] constant(4))"),
+          "f32[] 0"),
+      IsWrong());
+}
+
+std::string Scatter(absl::string_view indices, absl::string_view updates,
+                    absl::string_view attributes) {
+  return absl::StrCat(
+      "r = scatter(s32[3] constant({0, 0, 0}), ", indices, ", ", updates,
+      "), scatter_dims_to_operand_dims={0}, index_vector_dim=1, ", attributes);
+}
+
+constexpr char kOverwriteElements[] =
+    "update_window_dims={}, inserted_window_dims={0}, to_apply=second";
+
+TEST(LatitudeTest, AWindowThatIsPartlyOutsideMayUpdateWhatIsInside) {
+  const std::string scatter = Scatter(
+      "s32[1,1] constant({{2}})", "s32[1,2] constant({{7, 8}})",
+      "update_window_dims={1}, inserted_window_dims={}, to_apply=second");
+  EXPECT_EQ(OpinionOf(scatter, "s32[3] {0, 0, 0}"), "allowed");
+  EXPECT_EQ(OpinionOf(scatter, "s32[3] {0, 0, 7}"), "allowed");
+  EXPECT_THAT(OpinionOf(scatter, "s32[3] {0, 0, 8}"),
+              HasSubstr("expected 0 or 7"));
+  EXPECT_THAT(OpinionOf(scatter, "s32[3] {0, 7, 8}"), IsWrong());
+}
+
+TEST(LatitudeTest, OneOfTheUpdatesToAPlaceWins) {
+  const auto twice = [](absl::string_view attributes) {
+    return Scatter("s32[2,1] constant({{0}, {0}})", "s32[2] constant({7, 9})",
+                   attributes);
+  };
+  EXPECT_EQ(OpinionOf(twice(kOverwriteElements), "s32[3] {7, 0, 0}"),
+            "allowed");
+  EXPECT_EQ(OpinionOf(twice(kOverwriteElements), "s32[3] {9, 0, 0}"),
+            "allowed");
+  for (const char* wrong : {"s32[3] {0, 0, 0}", "s32[3] {8, 0, 0}"}) {
+    EXPECT_THAT(OpinionOf(twice(kOverwriteElements), wrong),
+                HasSubstr("expected 7 or 9"));
+  }
+  EXPECT_THAT(OpinionOf(twice("update_window_dims={}, "
+                              "inserted_window_dims={0}, to_apply=minus"),
+                        "s32[3] {-7, 0, 0}"),
+              HasSubstr("expected -16"));
+}
+
+TEST(LatitudeTest, AFalseClaimAboutIndicesLeavesTheResultUnknown) {
+  const auto gather = [](absl::string_view indices) {
+    return absl::StrCat(
+        "r = gather(s32[4] constant({10, 20, 30, 40}), s32[2,1] constant(",
+        indices,
+        ")), offset_dims={}, collapsed_slice_dims={0}, start_index_map={0}, "
+        "index_vector_dim=1, slice_sizes={1}, indices_are_sorted=true");
+  };
+  EXPECT_EQ(OpinionOf(gather("{{3}, {0}}"), "s32[2] {1, 2}"), "undecided");
+  EXPECT_THAT(OpinionOf(gather("{{0}, {3}}"), "s32[2] {1, 2}"), IsWrong());
+  const auto scatter = [](absl::string_view indices, absl::string_view claim) {
+    return Scatter(absl::StrCat("s32[2,1] constant(", indices, ")"),
+                   "s32[2] constant({7, 9})",
+                   absl::StrCat(kOverwriteElements, ", ", claim, "=true"));
+  };
+  const std::string garbage = "s32[3] {1, 2, 3}";
+  EXPECT_EQ(OpinionOf(scatter("{{1}, {0}}", "indices_are_sorted"), garbage),
+            "undecided");
+  EXPECT_EQ(OpinionOf(scatter("{{1}, {1}}", "unique_indices"), garbage),
+            "undecided");
+  EXPECT_THAT(OpinionOf(scatter("{{1}, {0}}", "unique_indices"), garbage),
+              IsWrong());
+}
+
+TEST(LatitudeTest, WhatXlaPinsIsKnownAndTheFindingSaysSo) {
+  const std::string shift =
+      "r = shift-left(s32[3] constant({1, -3, 77}), "
+      "s32[3] constant({32, 100, -1}))";
+  EXPECT_EQ(OpinionOf(shift, "s32[3] {0, 0, 0}"), "allowed");
+  EXPECT_THAT(OpinionOf(shift, "s32[3] {1, 0, 0}"),
+              HasSubstr("only if a shift by the width or more"));
+  EXPECT_EQ(OpinionOf("r = shift-right-arithmetic(s8[] constant(-3), "
+                      "s8[] constant(8))",
+                      "s8[] -1"),
+            "allowed");
+  const std::string convert =
+      "r = s8[4] convert(f32[4] constant({300, -inf, nan, 5}))";
+  EXPECT_EQ(OpinionOf(convert, "s8[4] {127, -128, 0, 5}"), "allowed");
+  EXPECT_THAT(OpinionOf(convert, "s8[4] {44, -128, 0, 5}"),
+              HasSubstr("only if a conversion to an integer saturates"));
+  EXPECT_THAT(OpinionOf(convert, "s8[4] {44, -128, 0, 6}"),
+              AllOf(HasSubstr("expected 5"), Not(HasSubstr("only if"))));
+}
+
+// 1 + 2^-9 + 2^-13, of which bf16 keeps one term and TF32 two.
+std::string DotWith(absl::string_view attribute) {
+  return absl::StrCat(
+      "r = f32[] dot(f32[1] constant({1.0020751953125}), f32[1] constant({1})),"
+      " lhs_contracting_dims={0}, rhs_contracting_dims={0}, ",
+      attribute);
+}
+
+TEST(LatitudeTest, ADotMayRoundAsItsAlgorithmAndItsPrecisionSay) {
+  constexpr char kInBf16[] = "f32[] 1";
+  constexpr char kInTf32[] = "f32[] 1.001953125";
+  EXPECT_THAT(OpinionOf(DotWith("algorithm=dot_bf16_bf16_f32"), kInBf16),
+              IsNotWrong());
+  for (const char* attribute :
+       {"algorithm=dot_tf32_tf32_f32", "operand_precision={high,high}"}) {
+    EXPECT_THAT(OpinionOf(DotWith(attribute), kInTf32), IsNotWrong());
+    EXPECT_THAT(OpinionOf(DotWith(attribute), kInBf16), IsWrong());
+  }
+  for (const char* attribute :
+       {"algorithm=dot_f32_f32_f32", "algorithm=dot_bf16_bf16_f32_x6",
+        "operand_precision={highest,highest}"})
+    EXPECT_THAT(OpinionOf(DotWith(attribute), kInTf32), IsWrong());
+  EXPECT_EQ(OpinionOf(DotWith("algorithm=dot_of_a_later_version"), "f32[] 7"),
+            "undecided");
+}
+
+}  // namespace
+}  // namespace hlofuzz
