@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -16,6 +17,7 @@
 #include <thread>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "base/ending.h"
 #include "base/files.h"
 #include "base/status.h"
@@ -61,6 +63,19 @@ void TieGroupTo(int lifeline) {
   execvp(arguments[0], arguments.data());
   std::perror(arguments[0]);
   _exit(127);
+}
+
+// C++ code aborts when it gets no memory, or no stack for a thread. hlofuzz
+// lowers only soft limits, so a hard one is the user's.
+bool RanIntoUsersLimit(absl::string_view last_words) {
+  rlimit space = {};
+  getrlimit(RLIMIT_AS, &space);
+  constexpr absl::string_view kSigns[] = {
+      "bad_alloc", "out of memory", "pthread_create", "Cannot allocate memory"};
+  return space.rlim_max != RLIM_INFINITY &&
+         std::ranges::any_of(kSigns, [&](absl::string_view sign) {
+           return absl::StrContains(last_words, sign);
+         });
 }
 
 }  // namespace
@@ -150,7 +165,7 @@ absl::StatusOr<std::string> Subprocess::ReadToEnd(Deadline deadline) {
 }
 
 absl::Status Subprocess::Enforce(TimeLimit& limit) {
-  const absl::Status status = limit.clock.Check(limit.length);
+  absl::Status status = limit.clock.Check(limit.length);
   if (status.ok()) return status;
   return Fail(status.code(), absl::IsDeadlineExceeded(status)
                                  ? "no answer within --timeout"
@@ -196,12 +211,16 @@ absl::Status Subprocess::Fail(absl::StatusCode code, absl::string_view what) {
 }
 
 absl::Status Subprocess::DeathBy(int signal) const {
-  // Schedulers send these to every process of a job that they end.
-  const bool is_from_outside =
-      signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
-  return Ending{.signal = signal, .output = EndOfLog()}.ToError(
-      is_from_outside ? absl::StatusCode::kResourceExhausted
-                      : absl::StatusCode::kAborted);
+  const Ending ending = {.signal = signal, .output = EndOfLog()};
+  // Schedulers send the first three to every process of a job that they end,
+  // and the kernel sends the last when the machine has no memory left.
+  const bool is_from_outside = signal == SIGTERM || signal == SIGINT ||
+                               signal == SIGHUP || signal == SIGKILL;
+  if (is_from_outside)
+    return ending.ToError(absl::StatusCode::kResourceExhausted);
+  if (RanIntoUsersLimit(ending.output))
+    return ResourceExhausted("out of memory, under the limit of `ulimit -v`");
+  return ending.ToError(absl::StatusCode::kAborted);
 }
 
 std::string Subprocess::EndOfLog() const {

@@ -107,7 +107,7 @@ absl::StatusOr<CampaignRecord> RecordFromJson(absl::string_view text) try {
   }
   return record;
 } catch (const Json::exception& error) {
-  return InvalidArgument(error.what());
+  return JsonError(error);
 }
 
 std::string ChecksToJson(absl::Span<const CheckedFile> files) {

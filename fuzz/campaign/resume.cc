@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/status.h"
+#include "fuzz/case/files.h"
 #include "fuzz/findings/folder.h"
 #include "fuzz/findings/replay.h"
 #include "ir/text/printer.h"
@@ -92,8 +93,10 @@ absl::StatusOr<CampaignSummary> Revive(CampaignSummary stored,
       continue;
     }
     absl::StatusOr<Finding> read = ReadFinding(entry.path);
-    if (!read.ok()) {
-      notices.push_back(absl::StrCat(SetAside(entry.path, read.status()),
+    const absl::Status whole =
+        read.ok() ? ReadModule(read->smallest_file()).status() : read.status();
+    if (!whole.ok()) {
+      notices.push_back(absl::StrCat(SetAside(entry.path, whole),
                                      "; --restart would find it again"));
       continue;
     }

@@ -2,12 +2,16 @@
 
 #include <minizip/unzip.h>
 #include <minizip/zip.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 
+#include "absl/cleanup/cleanup.h"
 #include "base/files.h"
 #include "base/status.h"
 
@@ -56,8 +60,16 @@ bool Store(zipFile archive, const std::string& name,
 absl::StatusOr<ZipReader> ZipReader::Open(const std::filesystem::path& path) {
   ZipReader reader;
   std::error_code is_missing;
-  HLO_REQUIRE(!std::filesystem::is_fifo(path, is_missing),
-              "an .npz file is read from its end, so it cannot be a pipe");
+  if (std::filesystem::is_fifo(path, is_missing)) {
+    // An archive is read from its end, so a pipe is copied first.
+    HLO_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+    const int memory = memfd_create("npz", MFD_CLOEXEC);
+    const absl::Cleanup closer = [memory] { close(memory); };
+    const std::string copy = absl::StrCat("/proc/self/fd/", memory);
+    HLO_REQUIRE(std::ofstream(copy, std::ios::binary) << bytes << std::flush,
+                "cannot keep a copy of the pipe");
+    return Open(copy);
+  }
   void* const archive = unzOpen64(path.c_str());
   if (archive == nullptr) {
     HLO_RETURN_IF_ERROR(CheckIsEmptyArchive(path));

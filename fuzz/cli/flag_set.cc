@@ -54,10 +54,9 @@ int64_t ParseSize(const std::string& flag, const std::string& text) {
   return static_cast<int64_t>(bytes);
 }
 
-// Makes `-` mean a standard stream.
-CLI::Option* DashIs(const char* stream, CLI::Option* option) {
-  return option->transform([stream](const std::string& path) {
-    return path == "-" ? stream : path;
+CLI::Option* DashIsStandardInput(CLI::Option* option) {
+  return option->transform([](const std::string& path) {
+    return path == "-" ? "/dev/stdin" : path;
   });
 }
 
@@ -117,9 +116,9 @@ void FlagSet::AddText(const char* name, std::string& field, const char* type,
 }
 
 CLI::Option* FlagSet::AddFiles() const {
-  return DashIs("/dev/stdin",
-                command_->add_option("file", flags_->files,
-                                     "HLO text, or - for standard input"))
+  return DashIsStandardInput(
+             command_->add_option("file", flags_->files,
+                                  "HLO text, or - for standard input"))
       ->type_name("FILE");
 }
 
@@ -130,8 +129,7 @@ CLI::Option* FlagSet::AddFolders(const std::string& help) const {
 }
 
 CLI::Option* FlagSet::AddOutput(const std::string& help) const {
-  return DashIs("/dev/stdout",
-                AddPath("--output", flags_->output, "FILE", help));
+  return AddPath("--output", flags_->output, "FILE", help);
 }
 
 CLI::Option* FlagSet::AddOut(const std::string& help) const {
@@ -168,8 +166,8 @@ void FlagSet::AddTargetName(const std::string& help) const {
 void FlagSet::AddInputs() const {
   CLI::Option* inputs = AddPath("--inputs", flags_->inputs, "FILE",
                                 "The arguments, as np.savez writes them");
-  DashIs("/dev/stdin", inputs)
-      ->excludes(AddSeed("For random arguments (default: 0)"));
+  DashIsStandardInput(inputs)->excludes(
+      AddSeed("For random arguments (default: 0)"));
 }
 
 void FlagSet::AddTolerances() const {
@@ -211,8 +209,8 @@ void FlagSet::AddProfile() const {
 
 void FlagSet::AddJsonAndJunit() const {
   AddJson();
-  DashIs("/dev/stdout", AddPath("--junit", flags_->junit, "FILE",
-                                "Also write the results as JUnit XML"));
+  AddPath("--junit", flags_->junit, "FILE",
+          "Also write the results as JUnit XML");
 }
 
 void FlagSet::AddXla() const {
@@ -256,8 +254,8 @@ void FlagSet::AddTarget() const {
 
 void FlagSet::AddTriage(const std::string& reduce_time) const {
   AddOut("Where findings go (default: findings)");
-  DashIs("/dev/stdin", AddPath("--known", flags_->known, "FILE",
-                               "Causes that are no finding, one on each line"));
+  DashIsStandardInput(AddPath("--known", flags_->known, "FILE",
+                              "Causes that are no finding, one on each line"));
   AddDuration(
       "--reduce-time", flags_->reduce_time,
       "The time to reduce one finding in (default: " + reduce_time + ")");

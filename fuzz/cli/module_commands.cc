@@ -30,7 +30,7 @@ absl::StatusOr<ExitCode> Emit(const Module& module, const Flags& flags) {
   HLO_ASSIGN_OR_RETURN(const std::string text, flags.print_kernels
                                                    ? KernelsOf(module)
                                                    : PrintModule(module));
-  if (flags.output.has_value()) {
+  if (flags.output.has_value() && *flags.output != "-") {
     HLO_RETURN_IF_ERROR(WriteFile(*flags.output, text));
   } else {
     std::cout << text;

@@ -12,6 +12,7 @@
 #include "absl/strings/strip.h"
 #include "base/files.h"
 #include "base/status.h"
+#include "base/substrings.h"
 
 namespace hlofuzz {
 namespace {
@@ -19,15 +20,6 @@ namespace {
 constexpr absl::string_view kKinds[] = {kind::kWrongResult, kind::kInvariant,
                                         kind::kError,       kind::kCrash,
                                         kind::kHang,        kind::kInternal};
-
-absl::string_view Before(absl::string_view text, absl::string_view end) {
-  return text.substr(0, text.find(end));
-}
-
-absl::string_view After(absl::string_view text, absl::string_view start) {
-  const size_t at = text.find(start);
-  return at == absl::string_view::npos ? text : text.substr(at + start.size());
-}
 
 bool CountsBySubtracting(const Instruction& loop) {
   const Instruction& next = *loop.while_body()->root();
@@ -98,9 +90,12 @@ Cause Cause::Of(const Verdict& verdict) {
 
 Cause Cause::Of(const Verdict& verdict, const Module& reduced) {
   Cause cause = Of(verdict);
+  // The signal of a crash is too little to tell two bugs apart.
+  const std::optional<Ending> ending = WithFactsOfFormat1(verdict).ending;
   const bool is_silent =
       cause.symptom.empty() ||
-      (cause.kind == kind::kCrash && !absl::StrContains(cause.symptom, ","));
+      (cause.kind == kind::kCrash &&
+       (!ending.has_value() || cause.symptom == ending->cause()));
   if (!is_silent) return cause;
   std::set<std::string> ops;
   std::set<std::string> glue;

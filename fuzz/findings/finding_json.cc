@@ -60,6 +60,11 @@ Setup SetupFromJson(const std::string& target, const Json& flags) {
 }  // namespace
 
 // Paths and the output of a crash need not be UTF-8.
+absl::Status JsonError(const std::exception& error) {
+  const absl::string_view message = error.what();
+  return InvalidArgument(message.substr(message.find(' ') + 1));
+}
+
 std::string JsonToString(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -128,7 +133,7 @@ absl::StatusOr<Finding> FindingFromJson(absl::string_view text) try {
   }
   return finding;
 } catch (const Json::exception& error) {
-  return InvalidArgument(error.what());
+  return JsonError(error);
 }
 
 }  // namespace hlofuzz

@@ -1,6 +1,7 @@
 #ifndef HLOFUZZ_FUZZ_FINDINGS_FINDING_JSON_H_
 #define HLOFUZZ_FUZZ_FINDINGS_FINDING_JSON_H_
 
+#include <exception>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -20,6 +21,9 @@ absl::StatusOr<Finding> FindingFromJson(absl::string_view text);
 
 // What --json lists of a finding.
 Json FindingEntry(const Finding& finding);
+
+// What the JSON library threw, less its own name for the error.
+absl::Status JsonError(const std::exception& error);
 
 // Indented, and with a line break at the end.
 std::string JsonToString(const Json& json);

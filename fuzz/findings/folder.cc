@@ -4,7 +4,6 @@
 #include <system_error>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/status.h"
@@ -24,13 +23,6 @@ namespace fs = std::filesystem;
 constexpr char kRecord[] = "finding.json";
 // The extension of a folder that was set aside.
 constexpr char kDamaged[] = ".damaged";
-
-// A JSON library's messages start with its own name for the error.
-absl::string_view WithoutErrorId(absl::string_view message) {
-  return absl::StartsWith(message, "[json.")
-             ? message.substr(message.find(' ') + 1)
-             : message;
-}
 
 Finding::SavedCase Summary(const Candidate& candidate) {
   return {PipelineToString(candidate.pipeline),
@@ -156,7 +148,7 @@ absl::StatusOr<Finding> ReadFinding(const fs::path& folder) {
   const absl::Status status =
       finding.ok() ? Cause::Parse(finding->cause).status() : finding.status();
   HLO_REQUIRE(status.ok(), (folder / kRecord).string(), " cannot be read: ",
-              text.empty() ? "it is empty" : WithoutErrorId(status.message()));
+              text.empty() ? "it is empty" : status.message());
   finding->path = folder;
   return finding;
 }

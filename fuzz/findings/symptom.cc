@@ -7,20 +7,12 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "base/substrings.h"
 
 namespace hlofuzz {
 namespace {
 
 constexpr size_t kMaxGistBytes = 100;
-
-absl::string_view Before(absl::string_view text, absl::string_view end) {
-  return text.substr(0, text.find(end));
-}
-
-absl::string_view After(absl::string_view text, absl::string_view start) {
-  const size_t at = text.find(start);
-  return at == absl::string_view::npos ? text : text.substr(at + start.size());
-}
 
 // What a process said of a failed check. All else that it printed may be noise.
 absl::string_view WordsOfACheck(absl::string_view output) {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "fuzz/oracle/trial.h"
+#include "ir/directives/directives.h"
 
 namespace hlofuzz {
 namespace {
@@ -22,14 +23,36 @@ std::optional<Fault> FaultOfAnyDevice(const Target& target,
   return fault;
 }
 
+// The case without any `operand_precision`, if it has one that the target
+// ignores.
+std::optional<Case> AtFullPrecision(const Case& test_case,
+                                    const Target& target) {
+  const auto names_a_precision = [](const Computation* computation) {
+    return std::ranges::any_of(
+        computation->instructions(), [](const Instruction* op) {
+          return !op->directives().operand_precision.empty();
+        });
+  };
+  if (!target.traits().ignores_operand_precision ||
+      std::ranges::none_of(test_case.module->computations(), names_a_precision))
+    return std::nullopt;
+  Case plain = {test_case.module->Clone(), test_case.inputs};
+  for (const Computation* computation : plain.module->computations()) {
+    for (Instruction* op : computation->instructions())
+      op->mutable_attributes().RemoveOpaque(directive::kOperandPrecision);
+  }
+  return plain;
+}
+
 }  // namespace
 
 Verdict JudgeTarget(Trial& trial, const Case& rewritten) {
   const Module& module = *rewritten.module;
   trial.Enter(Party::kHarness, trial.target.name());
   const int64_t decided_of_passes = std::exchange(trial.verdict.decided, 0);
+  const std::optional<Case> plain = AtFullPrecision(rewritten, trial.target);
   const absl::StatusOr<Expectation> expectation =
-      trial.Expect(Keeps::kTheRange, rewritten);
+      trial.Expect(Keeps::kTheRange, plain.has_value() ? *plain : rewritten);
   if (!expectation.ok()) return trial.Unjudged(expectation.status().message());
   trial.exhibits.ShowKernels([&] { return trial.target.Kernels(module); });
   trial.target.Prepare(module);

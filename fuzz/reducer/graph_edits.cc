@@ -105,12 +105,20 @@ class Outputs {
   InstructionList values_;
 };
 
+// Cutting such an element of an input would gain nothing, at a draft for each.
+bool IsOnlyAnOutput(const Instruction& op) {
+  return std::ranges::all_of(op.uses(), [](const Use& use) {
+    return use.user->is_root() && use.user->Is(Opcode::kTuple);
+  });
+}
+
 }  // namespace
 
 bool IsCuttable(const Instruction& instruction) {
   return instruction.parent()->is_entry() && !StartsAsyncOp(instruction) &&
          (!IsPlumbing(instruction) ||
-          IsElementOf(instruction, Opcode::kParameter));
+          (IsElementOf(instruction, Opcode::kParameter) &&
+           !IsOnlyAnOutput(instruction)));
 }
 
 void CutOut(Draft& draft, InstructionSpan instructions) {

@@ -37,7 +37,8 @@ class KernelTarget final : public Target {
   TargetTraits traits() const override {
     return {.aim = Aim::kOwnPasses,
             .runs_in_process = true,
-            .compiles_ahead = true};
+            .compiles_ahead = true,
+            .ignores_operand_precision = true};
   }
   bool is_own_backend() const override { return true; }
   bool is_spent() const override { return is_spent_; }

@@ -14,6 +14,7 @@ inline constexpr char kShardings[] = "shardings";
 inline constexpr char kPartitions[] = "other partitions";
 inline constexpr char kReplicas[] = "other replicas";
 inline constexpr char kDonation[] = "donation";
+inline constexpr char kAliases[] = "aliases";
 inline constexpr char kLayouts[] = "layouts";
 inline constexpr char kFusions[] = "fusions";
 inline constexpr char kBitcasts[] = "bitcasts";
@@ -25,6 +26,7 @@ inline constexpr char kNestedTuples[] = "nested tuples of the entry";
 inline constexpr char kTupleConstants[] = "tuple constants";
 inline constexpr char kOwnCustomCalls[] = "hlofuzz's custom-calls";
 inline constexpr char kDefaultPrecision[] = "default precision";
+inline constexpr char kDotAlgorithms[] = "dot algorithms";
 // Before the name of one.
 inline constexpr char kOption[] = "option ";
 }  // namespace dropped

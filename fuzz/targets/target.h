@@ -90,6 +90,9 @@ struct TargetTraits {
   bool compiles_ahead = false;
   // Whether it heeds a case's options (fuzz/case/xla_options.h).
   bool takes_xla_options = false;
+  // Whether a product uses all bits of its operands whatever its
+  // `operand_precision`, and so needs no wider range for that.
+  bool ignores_operand_precision = false;
 };
 
 // How much of a module a target puts to the test.

@@ -39,11 +39,11 @@ void ForEachField(SomeVerdict& verdict, const Visitor& visit) {
 
 // An optional field that is there stands for its value.
 template <typename T>
-const T& Present(const T& field) {
+Json ToJson(const T& field) {
   return field;
 }
 template <typename T>
-const T& Present(const std::optional<T>& field) {
+Json ToJson(const std::optional<T>& field) {
   return field.value();
 }
 template <typename T>
@@ -69,7 +69,7 @@ std::string VerdictToLine(const Verdict& verdict) {
   // usual value are left out.
   ForEachField(verdict,
                [&](const char* name, const auto& field, const auto& usual) {
-                 if (field != usual) json[name] = Present(field);
+                 if (field != usual) json[name] = ToJson(field);
                });
   // The output of a crash need not be UTF-8.
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);

@@ -15,6 +15,11 @@ absl::StatusOr<Literal> Identity(const Instruction& /*call*/,
   return operands[0];
 }
 
+absl::StatusOr<Literal> Nothing(const Instruction& /*call*/,
+                                absl::Span<const Literal> /*operands*/) {
+  return Literal(Value::Tuple({}));
+}
+
 absl::StatusOr<Literal> Reverse(const Instruction& /*call*/,
                                 absl::Span<const Literal> operands) {
   return Literal(Value::Tuple({operands.rbegin(), operands.rend()}));
@@ -27,6 +32,7 @@ absl::flat_hash_map<std::string, HostFunction>& Functions() {
           {std::string(kReverseTarget), Reverse},
           {"Sharding", Identity},
           {"xla.sdy.FuncResultSharding", Identity},
+          {"xla.sdy.ShardingGroup", Nothing},
           {"LayoutConstraint", Identity},
           {"annotate_device_placement", Identity},
           {"MoveToDevice", Identity},

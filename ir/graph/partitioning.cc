@@ -47,6 +47,12 @@ void ReadShardy(const FrontendAttributes& frontend, Partitioning& found) {
   }
 }
 
+// From jaxlib 0.12 on, a dump has Shardy's shardings in this form alone.
+bool NamesAMesh(const Sharding& sharding) {
+  return sharding.kind == Sharding::Kind::kNamed ||
+         std::ranges::any_of(sharding.leaves, NamesAMesh);
+}
+
 absl::Status CheckFits(const Sharding& sharding, const Shape& shape,
                        int64_t devices) {
   if (sharding.kind == Sharding::Kind::kTuple) {
@@ -81,9 +87,11 @@ Partitioning Partitioning::Of(const Module& module) {
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions()) {
       const Directives& directives = op->directives();
-      if (directives.sharding.has_value())
+      if (directives.sharding.has_value()) {
         found.devices =
             std::max(found.devices, directives.sharding->device_count());
+        found.uses_shardy |= NamesAMesh(*directives.sharding);
+      }
       ReadShardy(directives.frontend, found);
     }
   }

@@ -1,11 +1,13 @@
 """Compiles and runs HLO. jaxlib's interface differs by version, so each step asks what it has."""
 
+import contextlib
 import importlib
 import importlib.util
 import json
 import os
 import re
 import types
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +31,26 @@ class Program:
     open_outputs: list[bool]
 
 
+class WrongCall(Exception):
+    """jaxlib does not take a call that says nothing about the program."""
+
+
+def status_code(error: Exception) -> str:
+    """Such as "UNIMPLEMENTED". It is empty for an exception that is no status of XLA's."""
+    found = re.match(r"([A-Z_]+):", str(error))
+    return found[1] if found else ""
+
+
+@contextlib.contextmanager
+def no_fault_of_xla() -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, ValueError, IndexError, OverflowError) as error:
+        if status_code(error) in ("UNIMPLEMENTED", "RESOURCE_EXHAUSTED"):
+            raise
+        raise WrongCall(repr(error)) from error
+
+
 def set_environment(devices: int, flags: str) -> None:
     """XLA reads these once, so this comes before all else."""
     if devices > 1:
@@ -38,6 +60,7 @@ def set_environment(devices: int, flags: str) -> None:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
 
+@no_fault_of_xla()
 def mark_donors(stablehlo: str, donors: list[int]) -> str:
     """The conversion to StableHLO forgets buffer_donor."""
 
@@ -104,6 +127,7 @@ class Compiler:
         text = self.core.mlir.xla_computation_to_mlir_module(self.api.XlaComputation(proto))
         return keep_algorithms(mark_donors(text, program.donors))
 
+    @no_fault_of_xla()
     def _options_for(self, program: Program) -> Any:
         options = self.api.CompileOptions()
         build = options.executable_build_options
@@ -142,10 +166,13 @@ class Compiler:
             self.unknown_options.add(unknown[1])
             return self.compile(stablehlo, program)
 
+    @no_fault_of_xla()
     def _put(self, shards: list[Any]) -> Any:
+        """It always copies, since XLA cannot take over a buffer that NumPy shares with it."""
         devices = self.client.local_devices()[: len(shards)]
         if hasattr(self.client, "buffer_from_pyval"):
-            return list(map(self.client.buffer_from_pyval, shards, devices))
+            put = self.client.buffer_from_pyval
+            return [put(shard, devices[i], force_copy=True) for i, shard in enumerate(shards)]
         sizes = list(shards[0].shape)
         sharding = self.core.SingleDeviceSharding(devices[0])
         if len(devices) > 1:
@@ -157,7 +184,9 @@ class Compiler:
             )
             sharding = self.core.GSPMDSharding(self.core.DeviceList(tuple(devices)), row)
         shape = types.SimpleNamespace(shape=tuple(sizes), dtype=shards[0].dtype, weak_type=False)
-        return self.core.batched_device_put(shape, sharding, shards, devices, enable_x64=True)
+        return self.core.batched_device_put(
+            shape, sharding, shards, devices, force_copy=True, enable_x64=True
+        )
 
     @staticmethod
     def _get(shard: Any) -> Any:

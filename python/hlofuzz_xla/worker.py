@@ -28,13 +28,13 @@ from typing import Any, TextIO
 import numpy as np
 
 from hlofuzz_xla import dumps
-from hlofuzz_xla.compiler import Compiler, Program, set_environment
+from hlofuzz_xla.compiler import Compiler, Program, set_environment, status_code
 
 FOLDER = Path(__file__).parent.parent
 ANSWER = FOLDER / "answer"
 
-# The status codes by which XLA declines a valid program. They start its messages.
-DECLINING_CODES = ("UNIMPLEMENTED:", "NOT_FOUND:", "RESOURCE_EXHAUSTED:")
+# The status codes by which XLA declines a valid program.
+DECLINING_CODES = ("UNIMPLEMENTED", "NOT_FOUND", "RESOURCE_EXHAUSTED")
 # jaxlib turns XLA's statuses and C++ exceptions into these. Any other comes from a wrong call.
 ERRORS_OF_XLA = (RuntimeError, ValueError, IndexError, OverflowError)
 MAX_MESSAGE_LENGTH = 3000
@@ -113,27 +113,28 @@ class Worker:
             )
         return replace(program, options=options)
 
-    def can_import(self, stablehlo: Any) -> bool:
+    def import_declines(self, stablehlo: Any) -> bool:
         """Compiling starts with this step, and does not say whether it got past it."""
         try:
             self.compiler.core.mlir.mlir_module_to_xla_computation(stablehlo)
-        except ERRORS_OF_XLA:
-            return False
-        return True
+        except ERRORS_OF_XLA as error:
+            return bool(status_code(error))
+        return False
 
     def compile(self, program: Program) -> Any:
         say(self.replies, phase="import")
         try:
             stablehlo = self.compiler.to_stablehlo(program)
         except ERRORS_OF_XLA as error:
-            raise Refusal("lacks", str(error)) from error
+            # In this phase any status declines the module, but a C++ exception is a bug.
+            raise Refusal("lacks" if status_code(error) else "error", str(error)) from error
         say(self.replies, phase="compile")
         try:
             return self.compiler.compile(stablehlo, program)
         except ERRORS_OF_XLA as error:
             if (ANSWER / "optimized.pb").exists():
                 return None
-            lacks = str(error).startswith(DECLINING_CODES) or not self.can_import(stablehlo)
+            lacks = status_code(error) in DECLINING_CODES or self.import_declines(stablehlo)
             raise Refusal("lacks" if lacks else "error", str(error)) from error
         finally:
             dumps.print_protos(self.compiler, ANSWER)
@@ -158,7 +159,7 @@ class Worker:
         try:
             results = self.compiler.run(executable, program, inputs)
         except RuntimeError as error:
-            lacks = str(error).startswith(DECLINING_CODES)
+            lacks = status_code(error) in DECLINING_CODES
             raise Refusal("lacks" if lacks else "error", str(error)) from error
         for device, outputs in results.items():
             for index, array in enumerate(outputs):

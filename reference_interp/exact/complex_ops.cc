@@ -39,6 +39,13 @@ Complex ExponentialMinusOne(Complexes x) {
           b == 0 ? b : std::exp(a) * std::sin(b)};
 }
 
+// In the form in which exp cannot overflow.
+Complex Logistic(Complexes x) {
+  if (!(x.a.real() < 0)) return 1.0 / (1.0 + std::exp(-x.a));
+  const Complex odds = std::exp(x.a);
+  return odds / (1.0 + odds);
+}
+
 Complex LogPlusOne(Complexes x) {
   const double a = x.a.real();
   const double b = x.a.imag();
@@ -74,8 +81,7 @@ ScalarOp<Complex>* FindScalarOp<Complex>(Opcode opcode) {
     case kExponentialMinusOne: return ExponentialMinusOne;
     case kLog: return [](Complexes x) { return std::log(x.a); };
     case kLogPlusOne: return LogPlusOne;
-    case kLogistic:
-      return [](Complexes x) { return 1.0 / (1.0 + std::exp(-x.a)); };
+    case kLogistic: return Logistic;
     case kSine: return [](Complexes x) { return std::sin(x.a); };
     case kCosine: return [](Complexes x) { return std::cos(x.a); };
     case kTan: return [](Complexes x) { return std::tan(x.a); };

@@ -130,13 +130,15 @@ absl::StatusOr<ValueList> ReduceTermsAlone(const Invocation& op,
   return sums;
 }
 
+}  // namespace
+
 // XLA may apply the initial value any number of times. If the order is free and
 // twice is as once, that leaves two results: with it, and without. An element
 // is known if they agree, even where the value is no identity of every term, as
 // in an argmax of several -inf.
-absl::StatusOr<Value> ReduceInAnyOrder(const Invocation& op,
-                                       const Computation& reducer,
-                                       ValueSpan arrays) {
+absl::StatusOr<Value> Reduction(const Invocation& op) {
+  const Computation& reducer = *op.instruction.callee();
+  const ValueSpan arrays = op.operands.first(op.operands.size() / 2);
   const ValueSpan initial = op.operands.last(arrays.size());
   ReducerTrial trial(op.evaluator, reducer);
   HLO_ASSIGN_OR_RETURN(const bool order_free,
@@ -167,19 +169,17 @@ absl::StatusOr<Value> ReduceInAnyOrder(const Invocation& op,
   return result;
 }
 
-}  // namespace
-
-absl::StatusOr<Value> Reduction(const Invocation& op) {
-  return ReduceInAnyOrder(op, *op.instruction.callee(),
-                          op.operands.first(op.operands.size() / 2));
-}
-
-// StableHLO defines each element as a reduce of what is scattered to it.
+// Each element starts as the initial value, which XLA may pass to `scatter` as
+// either operand.
 absl::StatusOr<Value> SelectAndScatter(const Invocation& op) {
-  if (MayBeNoOrder(*op.instruction.callee(0), op.operands.first(1)))
+  ReducerTrial trial(op.evaluator, *op.instruction.callee(1));
+  HLO_ASSIGN_OR_RETURN(
+      const bool order_free,
+      trial.IsOrderFree(op.operands.subspan(1, 1), op.operands.last(1)));
+  if (!order_free ||
+      MayBeNoOrder(*op.instruction.callee(0), op.operands.first(1)))
     return UnknownBounds(op.shape());
-  return ReduceInAnyOrder(op, *op.instruction.callee(1),
-                          op.operands.subspan(1, 1));
+  return structural::SelectAndScatter(op);
 }
 
 absl::StatusOr<Value> Sort(const Invocation& op) {

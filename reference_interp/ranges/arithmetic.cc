@@ -103,6 +103,10 @@ SumChain AsSum(const Range& range, ElementType type) {
   if (range.is_point()) {
     chain.product = static_cast<float>(range.magnitude());
     chain.factors = product->factors + 2 * product->divisions;
+    if (product->sum.terms > 1) {
+      chain.inner_magnitude = product->sum.magnitude + Log2(product->sum.terms);
+      chain.inner_scale = product->sum.scale;
+    }
   }
   if (OtherFactorsCancel(*product, type)) {
     const ScaledSum& sum = product->sum;
@@ -121,9 +125,14 @@ ProductChain AsProduct(const Range& range, ElementType type) {
     chain.sum = {static_cast<float>(sum->terms), Log2(sum->magnitude),
                  Log2(sum->quantum)};
     // As in x * a + 1 - 1. An inexact sum is wide enough already.
-    if (sum->terms > 2 && sum->factors > 0 && range.is_point() &&
-        static_cast<float>(range.magnitude()) == sum->product)
+    const bool others_cancel =
+        sum->factors > 0 && range.is_point() &&
+        static_cast<float>(range.magnitude()) == sum->product;
+    if (others_cancel && sum->terms > 2) chain.factors = sum->factors;
+    if (others_cancel && std::isfinite(sum->inner_magnitude)) {
       chain.factors = sum->factors;
+      chain.sum = {2, sum->inner_magnitude, Log2(0), sum->inner_scale};
+    }
   }
   // If the range holds zero, so does the product's, whatever underflows.
   const bool holds_zero = range.Contains(0);
@@ -260,7 +269,8 @@ Range Add(const Range& a, const Range& b, ElementType type) {
   return InAnyOrder(OverCorners(x, y, RealSum),
                     {p.terms + q.terms, p.magnitude + q.magnitude,
                      std::min(p.quantum, q.quantum), p.slack + q.slack,
-                     with_product.product, with_product.factors},
+                     with_product.product, with_product.factors,
+                     with_product.inner_magnitude, with_product.inner_scale},
                     type);
 }
 

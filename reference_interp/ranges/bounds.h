@@ -29,7 +29,11 @@ class Bounds : public Value {
   // A scalar stands for an array that holds it everywhere.
   template <typename Cell>
   Cell Get(int64_t offset) const {
-    return LoadAs<Cell>(cell(size() == 1 ? 0 : offset));
+    if constexpr (std::is_same_v<Cell, MaybeInteger>) {
+      return Get<IntegerSet>(offset).only();
+    } else {
+      return LoadAs<Cell>(cell(size() == 1 ? 0 : offset));
+    }
   }
   template <typename Cell>
   void Set(int64_t offset, const Cell& value) {

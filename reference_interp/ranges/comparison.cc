@@ -40,15 +40,17 @@ Orders OrdersOf(const Bounds& lhs, int64_t i, const Bounds& rhs, int64_t j,
                 bool total) {
   const ElementType type = lhs.type();
   if (IsKind(type, kBitKinds)) {
-    const auto a = lhs.Get<MaybeInteger>(i);
-    const auto b = rhs.Get<MaybeInteger>(j);
-    if (!a.has_value() || !b.has_value()) return kAnyOrder;
-    if (a == b) return kEqual;
-    return (IsSigned(type)
-                ? a < b
-                : static_cast<uint64_t>(*a) < static_cast<uint64_t>(*b))
-               ? kLess
-               : kGreater;
+    const auto a = lhs.Get<IntegerSet>(i);
+    const auto b = rhs.Get<IntegerSet>(j);
+    if (a.is_anything() || b.is_anything()) return kAnyOrder;
+    const auto below = [&](int64_t x, int64_t y) {
+      return IsSigned(type)
+                 ? x < y
+                 : static_cast<uint64_t>(x) < static_cast<uint64_t>(y);
+    };
+    return (below(a.low(), b.high()) ? kLess : 0) |
+           (below(b.low(), a.high()) ? kGreater : 0) |
+           (below(a.high(), b.low()) || below(b.high(), a.low()) ? 0 : kEqual);
   }
   const Box a = lhs.GetBox(i);
   const Box b = rhs.GetBox(j);

@@ -174,6 +174,28 @@ bool IsIrregular(const Range& range, ElementType type) {
   return range.OriginIn<IrregularPower>(type) != nullptr;
 }
 
+// XLA may drop pow(x, 1) and log(exp(x)), and regroup a chain across them. So
+// this gives `result` the chain of `operand`, if it has one.
+template <typename Chain>
+void HandOnChain(Opcode opcode, const Range& operand, const Range& other,
+                 ElementType type, Range& result) {
+  const Chain* chain = operand.OriginIn<Chain>(type);
+  if (chain != nullptr && opcode == Opcode::kExponential)
+    result.SetOrigin(Exponentiated<Chain>{*chain}, type);
+  if (chain != nullptr && opcode == Opcode::kPower && other.is_point() &&
+      other.low == 1) {
+    // A range has room for one origin, and a negative base needs
+    // IrregularPower.
+    result = operand.low >= 0 ? Including(operand, result) : Range::Anything();
+  }
+  const auto* hidden = operand.OriginIn<Exponentiated<Chain>>(type);
+  if (hidden != nullptr && opcode == Opcode::kLog) {
+    Range restored = Range::Of(result.middle());
+    restored.SetOrigin(hidden->chain, type);
+    if (result.is_finite()) result = Including(restored, result);
+  }
+}
+
 Range AsWritten(Opcode opcode, const Range& a, const Range& b,
                 ElementType type) {
   using enum Opcode;
@@ -234,6 +256,8 @@ Range ApplyToRanges(Opcode opcode, const Range& a, const Range& b,
   };
   if (may_vanish(a, b) || (InfoOf(opcode).arity == 2 && may_vanish(b, a)))
     result.SetOrigin(IrregularPower(), type);
+  HandOnChain<SumChain>(opcode, a, b, type, result);
+  HandOnChain<ProductChain>(opcode, a, b, type, result);
   return result;
 }
 

@@ -46,7 +46,6 @@ void IntegerSet::Include(const IntegerSet& other, ElementType type) {
   all.erase(std::unique(all.begin(), all.end()), all.end());
   is_interval_ |= other.is_interval_ || all.size() > values_.size();
   if (is_interval_) all = {all.front(), all.back()};
-  only_.reset();
   std::ranges::copy(all, values_.begin());
   count_ = all.size();
 }

@@ -21,10 +21,12 @@ class IntegerSet {
   IntegerSet() = default;
   // That one, or anything.
   explicit IntegerSet(MaybeInteger only)
-      : only_(only), values_{only.value_or(0)}, count_(only.has_value()) {}
+      : values_{only.value_or(0)}, count_(only.has_value()) {}
 
   bool is_anything() const { return count_ == 0; }
-  MaybeInteger only() const { return only_; }
+  MaybeInteger only() const {
+    return count_ == 1 ? MaybeInteger(values_[0]) : std::nullopt;
+  }
   // In ascending order. It is empty for an interval, and for anything.
   absl::Span<const int64_t> listed() const {
     return {values_.data(), is_interval_ ? 0U : count_};
@@ -38,8 +40,6 @@ class IntegerSet {
   void Include(const IntegerSet& other, ElementType type);
 
  private:
-  // It comes first, so that a cell can be read as a MaybeInteger.
-  MaybeInteger only_;
   std::array<int64_t, 4> values_ = {};
   uint8_t count_ = 0;
   bool is_interval_ = false;

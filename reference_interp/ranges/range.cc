@@ -98,6 +98,8 @@ Range Including(Range range, const Range& other) {
     if (std::isfinite(hull.magnitude()))
       chain->magnitude = std::max(chain->magnitude, hull.magnitude());
   }
+  auto* product = std::get_if<ProductChain>(&range.origin);
+  if (product != nullptr && !range.Covers(other)) product->exact = false;
   hull.origin = range.origin;
   hull.origin_type = range.origin_type;
   return hull;

@@ -27,6 +27,10 @@ struct SumChain {
   // other terms cancel, they may be folded away, and its chain then goes on.
   float product = 0;
   float factors = 0;
+  // If that product has a sum as a factor: base-2 logarithms of that sum's
+  // magnitude times its terms, and of the other factors together.
+  float inner_magnitude = -std::numeric_limits<float>::infinity();
+  float inner_scale = 0;
 };
 
 // A sum that is a factor of a product. If the other factors cancel, they may be
@@ -55,6 +59,12 @@ struct ProductChain {
 // A power of which a logarithm may not be taken as written: XLA turns
 // log(pow(x, y)) into y * log(abs(x)).
 struct IrregularPower {};
+
+// The exponential of the end of a chain, which goes on after a logarithm.
+template <typename Chain>
+struct Exponentiated {
+  Chain chain;
+};
 
 // The values that a float may have. It always holds the value that real
 // arithmetic would give, which is what a compiler gets by keeping more bits or
@@ -101,8 +111,9 @@ struct Range {
   bool may_be_nan = false;
   // An origin outlasts conversions, since a compiler may drop a round trip.
   ElementType origin_type = {};
-  std::variant<std::monostate, SumChain, ProductChain, IrregularPower> origin =
-      {};
+  std::variant<std::monostate, SumChain, ProductChain, IrregularPower,
+               Exponentiated<SumChain>, Exponentiated<ProductChain>>
+      origin = {};
 };
 
 // In all of these, `type` is a float type.

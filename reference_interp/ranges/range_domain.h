@@ -20,7 +20,7 @@ class RangeDomain final : public Domain {
   }
   std::optional<int64_t> KnownInteger(const Value& array,
                                       int64_t offset) const override {
-    return LoadAs<MaybeInteger>(array.cell(offset));
+    return LoadAs<IntegerSet>(array.cell(offset)).only();
   }
   Value Unknown(const Shape& array) const override { return Bounds(array); }
   Value Reinterpret(const Value& array, const Shape& shape) const override {

@@ -6,6 +6,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "ir/graph/instruction.h"
+#include "ir/graph/module.h"
 #include "reference_interp/core/pinned_results.h"
 #include "reference_interp/core/signed_overflow.h"
 #include "reference_interp/core/structural_ops.h"

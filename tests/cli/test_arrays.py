@@ -90,11 +90,11 @@ def test_an_npy_file_is_told_from_an_npz(hlofuzz, module, tmp_path):
     assert "it is an .npy file" in message and "np.savez(" in message
 
 
-def test_inputs_may_be_standard_input_but_no_pipe(shell, module, tmp_path):
+def test_inputs_may_be_standard_input(shell, module, tmp_path):
     module("a = s32[] parameter(0)")
     np.savez(tmp_path / "in.npz", np.int32(7))
     assert shell("hlofuzz run m.hlo --inputs - <in.npz") == "s32[] 7\n"
-    assert "cannot be a pipe" in shell("cat in.npz | hlofuzz run m.hlo --inputs -", status=2)
+    assert shell("cat in.npz | hlofuzz run m.hlo --inputs -") == "s32[] 7\n"
 
 
 @pytest.mark.parametrize(("saved", "wanted"), [("f8e4m3fn", "f8e5m2"), ("f8e5m2", "f8e4m3fn")])

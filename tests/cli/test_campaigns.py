@@ -208,6 +208,13 @@ def test_a_damaged_finding_is_set_aside_and_the_campaign_goes_on(planted, tmp_pa
     assert " 1 findings" in planted("merge", "findings", "--out=all").stdout
 
 
+def test_a_finding_without_its_module_is_set_aside_too(planted, tmp_path):
+    flags = ["fuzz", "--seed=1", "--passes=planted-error", "--json"]
+    path = json.loads(planted(*flags, "--runs=3", status=1).stdout)["findings"][0]["path"]
+    (tmp_path / path / "reduced.hlo").write_text("")
+    assert f"set aside as {path}.damaged" in planted(*flags, "--runs=6", status=1).stderr
+
+
 def test_a_damaged_finding_gives_way_to_a_whole_one(planted, tmp_path):
     flags = ["fuzz", "--seed=1", "--passes=planted-error", "--json", "--runs=3"]
     path = Path(json.loads(planted(*flags, status=1).stdout)["findings"][0]["path"])

@@ -138,3 +138,23 @@ def test_a_crash_passes_once_it_runs_though_its_result_is_open(hlofuzz, module):
 def test_a_flag_of_a_target_needs_the_target(hlofuzz, module):
     done = hlofuzz("check", module(SUBTRACT_AND_MULTIPLY), "--rewriter=false", status=2)
     assert "--rewriter needs a --target" in done.stderr
+
+
+def test_the_script_shows_a_negative_trip_count(hlofuzz, tmp_path):
+    # The counter wraps round after eight trips.
+    (tmp_path / "m.hlo").write_text("""
+        test { s = (u32[], u32[]) parameter(0)
+               more = compare(s#0, u32[] constant(1)), direction=GT }
+        trip { t = (u32[], u32[]) parameter(0)
+               next = tuple(add(t#0, u32[] constant(1)), not(t#1)) }
+        ENTRY main {
+          start = tuple(u32[] constant(4294967288), u32[] parameter(0))
+          loop = while(start), condition=test, body=trip
+        }""")
+    flags = ["--target=xla-passes", "--python", sys.executable, "--reduce"]
+    said = hlofuzz("check", "m.hlo", *flags, status=(0, 1)).stdout
+    if "known_trip_count -" not in said:
+        pytest.skip("this jaxlib gives it no negative trip count")
+    (script,) = tmp_path.glob("findings/*/repro.py")
+    shown = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert shown.returncode == 1 and "a known_trip_count of -" in shown.stderr

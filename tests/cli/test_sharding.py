@@ -24,24 +24,30 @@ ENTRY main {
 
 JAX_PROGRAM = """
 import os
-os.environ["XLA_FLAGS"] = "--xla_force_host_platform_device_count=4"
+os.environ["XLA_FLAGS"] = "--xla_force_host_platform_device_count=4 --xla_dump_to=jax"
 import jax, numpy as np
 from jax.sharding import Mesh, NamedSharding, PartitionSpec as P
 
+def f(a, b):
+    return a + b, (a - b).T * 2
+
 mesh = Mesh(np.array(jax.devices()).reshape(2, 2), ("x", "y"))
 rows, tiles = NamedSharding(mesh, P("x")), NamedSharding(mesh, P("y", "x"))
-f = jax.jit(lambda a, b: (a - b).T * 2, in_shardings=(rows, tiles), out_shardings=tiles)
 a = np.arange(16, dtype=np.int32).reshape(4, 4)
-print(f.lower(a, a).as_text("hlo"))
+lowered = jax.jit(f, in_shardings=(rows, rows), out_shardings=(None, tiles)).lower(a, a)
+lowered.compile()
+print(lowered.as_text("hlo"))
 """
 
 
-@pytest.fixture(params=["gspmd", "shardy"])
+@pytest.fixture(params=["gspmd", "shardy", "dump"])
 def sharded(request, tmp_path):
     text = GSPMD
-    if request.param == "shardy":
-        text = subprocess.check_output([sys.executable, "-c", JAX_PROGRAM], text=True)
+    if request.param != "gspmd":
+        text = subprocess.check_output([sys.executable, "-c", JAX_PROGRAM], cwd=tmp_path, text=True)
         assert "xla.sdy" in text
+    if request.param == "dump":
+        text = next(tmp_path.glob("jax/*jit_f.before_optimizations.txt")).read_text()
     (tmp_path / "m.hlo").write_text(text)
     return tmp_path / "m.hlo"
 
@@ -75,6 +81,7 @@ def test_a_target_with_one_device_says_that_it_dropped_the_shardings(hlofuzz, sh
     assert "not tested: shardings" in hlofuzz("check", sharded, *rewriter).stdout
 
 
+@pytest.mark.parametrize("sharded", ["shardy"], indirect=True)
 def test_a_fault_that_needs_no_sharding_is_reduced_to_none(
     hlofuzz, sharded, tmp_path, plant_in_jaxlib
 ):
@@ -104,6 +111,13 @@ def test_a_copy_that_is_wrong_on_one_device_is_a_finding(hlofuzz, tmp_path, plan
     assert "outputs on device 1" in shown.stdout and "The result is wrong" in shown.stderr
 
 
+def test_a_sharding_group_of_shardy_computes_nothing(hlofuzz, module):
+    group = 'g = () custom-call(x), custom_call_target="xla.sdy.ShardingGroup"'
+    assert (
+        hlofuzz("run", module(f"x = s32[] constant(3)\n{group}\nr = not(x)")).stdout == "s32[] -4\n"
+    )
+
+
 def test_a_sharding_that_does_not_fit_is_no_fault_of_xla(hlofuzz, module):
     file = module("x = s32[4] parameter(0), sharding={devices=[2,2]<=[4]}\nr = negate(x)")
     assert "XLA would refuse it" in hlofuzz("check", file, *XLA, status=3).stderr
@@ -121,14 +135,57 @@ def test_a_donation_reaches_xla(hlofuzz, tmp_path, donation):
     assert check(hlofuzz, "m.hlo")["files"][0]["dropped"] == ["donation"]
 
 
+def test_an_input_is_donated_wherever_numpy_put_it(hlofuzz, tmp_path):
+    # jaxlib would share an array that is aligned to 64 bytes, as about one in four is.
+    aliases = ", ".join(f"{{{i}}}: ({i}, {{}}, must-alias)" for i in range(24))
+    inputs = "".join(f"x{i} = s32[{i + 1}] parameter({i})\n" for i in range(24))
+    outputs = ", ".join(f"not(x{i})" for i in range(24))
+    (tmp_path / "m.hlo").write_text(
+        f"HloModule m, input_output_alias={{{aliases}}}\n"
+        f"ENTRY main {{\n{inputs}t = tuple({outputs})\n}}"
+    )
+    assert "agrees" in hlofuzz("check", "m.hlo", *XLA).stdout
+
+
+@pytest.mark.parametrize(
+    ("output", "verdict", "dropped"),
+    [
+        (", sharding={devices=[2]<=[2]}", "agrees", []),
+        ("", "agrees", ["aliases"]),
+        (", sharding={replicated}", "unjudged", []),
+    ],
+)
+def test_an_alias_needs_shards_of_one_size(hlofuzz, tmp_path, output, verdict, dropped):
+    (tmp_path / "m.hlo").write_text(
+        "HloModule m, input_output_alias={ {}: (0, {}) }\nENTRY main {\n"
+        f"x = s32[4] parameter(0), sharding={{devices=[2]<=[2]}}\nr = not(x){output}\n}}"
+    )
+    (file,) = check(hlofuzz, "m.hlo", *XLA, status=(0, 3))["files"]
+    assert (file["verdict"], file["dropped"]) == (verdict, dropped)
+
+
+def square(module, attribute):
+    return module(
+        "x = f32[3,3] parameter(0)\n"
+        f"r = dot(x, x), lhs_contracting_dims={{1}}, rhs_contracting_dims={{0}}, {attribute}"
+    )
+
+
+def test_a_high_precision_gets_no_room_on_the_cpu(hlofuzz, module):
+    (file,) = check(hlofuzz, square(module, "operand_precision={high,high}"), *XLA)["files"]
+    assert file["decided"] == 9
+
+
+def test_an_algorithm_that_the_cpu_lacks_is_named(hlofuzz, module):
+    file = square(module, "algorithm=dot_tf32_tf32_f32_x3")
+    assert check(hlofuzz, file, *XLA)["files"][0]["dropped"] == ["dot algorithms"]
+
+
 @pytest.mark.parametrize(
     "attribute", ["operand_precision={high,highest}", "algorithm=dot_bf16_bf16_f32"]
 )
 def test_the_precision_of_a_dot_reaches_xla(hlofuzz, module, tmp_path, attribute):
-    file = module(
-        "x = f32[3,3] parameter(0)\n"
-        f"r = dot(x, x), lhs_contracting_dims={{1}}, rhs_contracting_dims={{0}}, {attribute}"
-    )
+    file = square(module, attribute)
     hlofuzz("check", file, *XLA, "--xla-flags=--xla_dump_to=dump", status=(0, 3))
     assert attribute in dump(tmp_path, "before_optimizations")
 

@@ -46,6 +46,31 @@ def test_the_status_code_alone_says_that_jaxlib_lacks_something(
     assert json.loads(done.stdout)["files"][0]["verdict"] == verdict
 
 
+def test_a_call_of_our_own_that_fails_is_no_fault_of_xla(hlofuzz, module, plant_in_jaxlib):
+    plant_in_jaxlib({"options": "ValueError"})
+    assert "cannot drive" in hlofuzz("check", module(SUBTRACT), *XLA, status=2).stderr
+
+
+def test_an_exception_in_import_is_a_finding(hlofuzz, module, plant_in_jaxlib):
+    plant_in_jaxlib({"subtract": "IndexError"})
+    assert "error in import" in hlofuzz("check", module(SUBTRACT), *XLA, status=1).stdout
+
+
+def test_a_process_that_the_kernel_kills_has_not_crashed(hlofuzz, module, plant_in_jaxlib):
+    plant_in_jaxlib({"subtract": "SIGKILL"})
+    assert "signal 9" in hlofuzz("check", module(SUBTRACT), *XLA, status=3).stderr
+
+
+def test_an_abort_for_memory_is_a_crash_only_without_a_limit_of_the_user(shell, module, tmp_path):
+    module(SUBTRACT)
+    (tmp_path / "greedy.sh").write_text(
+        'grep -q subtract "$1" || exec cat "$1"\necho std::bad_alloc >&2; kill -ABRT $$'
+    )
+    check = "hlofuzz check m.hlo --target=rewriter --rewriter='sh greedy.sh'"
+    assert "out of memory" in shell(f"ulimit -v 1000000; {check}", status=3)
+    assert "crash in rewriter" in shell(check, status=1)
+
+
 def test_work_on_a_starved_machine_is_no_hang(hlofuzz, module, tmp_path):
     flags = rewriter(tmp_path, "while time.process_time() < 0.5: pass\nprint(text)")
     core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]

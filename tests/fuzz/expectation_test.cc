@@ -285,7 +285,7 @@ TEST(LoweringTest, KeepsTheArraysAndLeavesNothingThatJaxlibRefuses) {
       r = tuple(tuple(f), c)
     })");
   const auto lowered =
-      LowerForJaxlib(*module, /*highest_precision=*/false).value();
+      LowerForJaxlib(*module, /*on_accelerator=*/false).value();
   EXPECT_EQ(MessageOf(CheckInvariants(*lowered)), "ok");
   EXPECT_EQ(CountOps(*lowered, Opcode::kBitcast) +
                 CountOps(*lowered, Opcode::kFusion),

@@ -28,6 +28,12 @@ TEST(LatitudeTest, AComplexFunctionNearAPoleIsNoFinding) {
               IsWrong());
 }
 
+TEST(LatitudeTest, AComplexLogisticDoesNotOverflowOnTheWay) {
+  EXPECT_THAT(OpinionOf("r = logistic(c128[] constant((-720, 0)))",
+                        "c128[] (2.03e-313, 0)"),
+              IsNotWrong());
+}
+
 TEST(LatitudeTest, ASolveAllowsForTheWholeRangeOfItsOperands) {
   // The f32 may keep its excess precision, and so be either number.
   const std::string solve = R"(
@@ -98,8 +104,22 @@ TEST(LatitudeTest, ASumIsRegroupedAcrossFactorsThatCancel) {
   };
   for (const char* cancelling :
        {"multiply(multiply(s, f32[] constant(2)), f32[] constant(0.5))",
-        "divide(multiply(s, f32[] constant(3)), f32[] constant(3))"})
-    EXPECT_THAT(OpinionOf(sum(cancelling), "f32[] 0"), IsNotWrong());
+        "divide(multiply(s, f32[] constant(3)), f32[] constant(3))",
+        "power(s, f32[] constant(1))", "log(exponential(s))",
+        "multiply(log(exponential(multiply(s, f32[] constant(2)))), f32[] "
+        "constant(0.5))",
+        "multiply(subtract(add(multiply(s, f32[] constant(2)), f32[] "
+        "constant(3)), f32[] constant(3)), f32[] constant(0.5))"})
+    EXPECT_THAT(OpinionOf(sum(cancelling), "f32[] 0"), IsNotWrong())
+        << cancelling;
+  // (0.1 + 0.7) + 0.2 and 0.1 + (0.7 + 0.2) differ by one rounding.
+  const std::string ordinary =
+      "s = add(f32[] constant(0.1), f32[] constant(0.7))\n"
+      "r = add(multiply(multiply(s, f32[] constant(2)), f32[] constant(0.5)), "
+      "f32[] constant(0.2))";
+  EXPECT_EQ(OpinionOf(ordinary, "f32[] 1"), "allowed");
+  EXPECT_EQ(OpinionOf(ordinary, "f32[] 0.99999994"), "allowed");
+  EXPECT_THAT(OpinionOf(ordinary, "f32[] 1.00001"), IsWrong());
   EXPECT_THAT(
       OpinionOf(
           sum("multiply(multiply(s, f32[] constant(2)), f32[] constant(4))"),
@@ -145,6 +165,14 @@ TEST(LatitudeTest, OneOfTheUpdatesToAPlaceWins) {
                               "inserted_window_dims={0}, to_apply=minus"),
                         "s32[3] {-7, 0, 0}"),
               HasSubstr("expected -16"));
+}
+
+TEST(LatitudeTest, WhatHoldsOfEveryChoiceIsKnown) {
+  const std::string below_ten = absl::StrCat(
+      Scatter("s32[2,1] constant({{0}, {0}})", "s32[2] constant({7, 9})",
+              kOverwriteElements),
+      "\nless = compare(r, s32[3] constant({10, 0, 0})), direction=LT");
+  EXPECT_THAT(OpinionOf(below_ten, "pred[3] {false, false, false}"), IsWrong());
 }
 
 TEST(LatitudeTest, AFalseClaimAboutIndicesLeavesTheResultUnknown) {

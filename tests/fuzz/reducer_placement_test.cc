@@ -14,7 +14,7 @@
 namespace hlofuzz {
 namespace {
 
-using Fails = std::function<bool(const Module&)>;
+using ModuleFails = std::function<bool(const Module&)>;
 
 // As JAX lowers a step with a donated, sharded argument.
 constexpr absl::string_view kStep = R"hlo(
@@ -82,7 +82,7 @@ void ExpectWellPlaced(const Module& module) {
 }
 
 // Checks every candidate on the way.
-std::string Shrunk(absl::string_view text, const Fails& fails) {
+std::string ShrunkModule(absl::string_view text, const ModuleFails& fails) {
   const auto first_failing = [&](absl::Span<const Candidate> candidates) {
     for (size_t i = 0; i < candidates.size(); ++i) {
       ExpectWellPlaced(*candidates[i].test_case.module);
@@ -94,7 +94,7 @@ std::string Shrunk(absl::string_view text, const Fails& fails) {
                           ->best.test_case.module);
 }
 
-Fails Has(Opcode opcode, std::function<bool(const Instruction&)> holds) {
+ModuleFails Has(Opcode opcode, std::function<bool(const Instruction&)> holds) {
   return [opcode, holds = std::move(holds)](const Module& module) {
     return std::ranges::any_of(
         module.entry()->instructions(),
@@ -110,15 +110,15 @@ bool IsSplit(const Instruction& op) {
 }
 
 TEST(ReducerPlacementTest, WhatTheFailureDoesNotNeedGoes) {
-  EXPECT_THAT(Shrunk(kStep, Has(Opcode::kSine,
-                                [](const Instruction&) { return true; })),
+  EXPECT_THAT(ShrunkModule(kStep, Has(Opcode::kSine,
+                                      [](const Instruction&) { return true; })),
               AllOf(Not(HasSubstr("shard")), Not(HasSubstr("mesh")),
                     Not(HasSubstr("alias")), Not(HasSubstr("donor")),
                     Not(HasSubstr("secret"))));
 }
 
 TEST(ReducerPlacementTest, ACutHandsTheShardingToTheNewParameter) {
-  const Fails reads_four_shards =
+  const ModuleFails reads_four_shards =
       Has(Opcode::kExponential, [](const Instruction& op) {
         const Instruction* source = &op;
         while (source->operand_count() > 0) source = source->operand(0);
@@ -127,7 +127,7 @@ TEST(ReducerPlacementTest, ACutHandsTheShardingToTheNewParameter) {
                IsSplit(*source);
       });
   EXPECT_EQ(
-      Shrunk(kStep, reads_four_shards),
+      ShrunkModule(kStep, reads_four_shards),
       R"(HloModule reduced, frontend_attributes={xla.sdy.meshes={mesh = #sdy.mesh<["x"=2, "y"=2]>}}
 
 ENTRY %main {
@@ -138,11 +138,11 @@ ENTRY %main {
 }
 
 TEST(ReducerPlacementTest, AShardingCallLeavesItsShardingOnItsOperand) {
-  const Fails is_constrained = [](const Module& module) {
+  const ModuleFails is_constrained = [](const Module& module) {
     return CountOps(module, Opcode::kExponential) > 0 &&
            absl::StrContains(PrintModule(module), "sharding_per_value");
   };
-  EXPECT_THAT(Shrunk(kStep, is_constrained),
+  EXPECT_THAT(ShrunkModule(kStep, is_constrained),
               AllOf(Not(HasSubstr("custom-call")),
                     HasSubstr("exponential(%p0), sharding={devices=")));
 }
@@ -186,23 +186,24 @@ TEST(ReducerPlacementTest, TuplesKeepTheShardingsOfTheirOtherElements) {
       ROOT s = sort(p#0, p#1), dimensions={1}, to_apply=less,
         sharding={{maximal device=1}, {devices=[1,2]<=[2]}}
     })";
-  EXPECT_THAT(Shrunk(kSort, Has(Opcode::kSort,
-                                [](const Instruction& op) {
-                                  return absl::StrContains(
-                                      op.attributes().OpaqueText("sharding"),
-                                      "devices");
-                                })),
-              HasSubstr("s32[2] sort(%p2), dimensions={0}, to_apply=%callee0, "
-                        "sharding={devices=[2]<=[2]}"));
+  EXPECT_THAT(
+      ShrunkModule(kSort, Has(Opcode::kSort,
+                              [](const Instruction& op) {
+                                return absl::StrContains(
+                                    op.attributes().OpaqueText("sharding"),
+                                    "devices");
+                              })),
+      HasSubstr("s32[2] sort(%p2), dimensions={0}, to_apply=%callee0, "
+                "sharding={devices=[2]<=[2]}"));
 }
 
 TEST(ReducerPlacementTest, ADonationFollowsItsParameterAndItsOutput) {
-  const Fails overwrites = [](const Module& module) {
+  const ModuleFails overwrites = [](const Module& module) {
     const std::vector<Alias> donations = DonationsOf(module).value();
     return CountOps(module, Opcode::kSine) > 0 && !donations.empty() &&
            donations[0].output.has_value();
   };
-  EXPECT_EQ(Shrunk(kStep, overwrites),
+  EXPECT_EQ(ShrunkModule(kStep, overwrites),
             R"(HloModule reduced, input_output_alias={{}: (0, {})}
 
 ENTRY %main {

@@ -7,6 +7,7 @@ Python runs this at its start, if this folder is on PYTHONPATH. PLANTED_IN_JAXLI
     "add": "TypeError"           raises this at an add, as if its interface had changed,
     "popcnt": "device-number"    or takes a u32[] popcnt for the number of the device that runs it.
     "compiler": "INTERNAL: no"   Each compile fails with this message.
+    "options": "ValueError"      Making a compile's options raises this.
 """
 
 import builtins
@@ -47,6 +48,12 @@ def failing_compiler(*_):
     raise RuntimeError(FAULTS["compiler"])
 
 
+def failing_options():
+    raise getattr(builtins, FAULTS["options"])("planted")
+
+
 _hlo.hlo_module_from_text = faulty_parser
+if "options" in FAULTS:
+    xla_client.CompileOptions = failing_options
 if "compiler" in FAULTS:
     xla_client.Client.compile_and_load = failing_compiler

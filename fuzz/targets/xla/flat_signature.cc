@@ -28,7 +28,8 @@ void AppendArrays(Builder& builder, Instruction* value,
 }
 
 // The text of a sharding for each array of `value`, or none if it has none.
-absl::StatusOr<std::vector<std::string>> ShardingsOf(const Instruction& value) {
+absl::StatusOr<std::vector<std::string>> ShardingTextsOf(
+    const Instruction& value) {
   const std::optional<Sharding>& sharding = value.directives().sharding;
   const size_t arrays = value.shape().Leaves().size();
   std::vector<std::string> texts;
@@ -50,7 +51,7 @@ absl::StatusOr<std::vector<std::string>> ShardingsOf(const Instruction& value) {
 absl::Status CopyShardings(const Computation& old, Computation& flat) {
   int64_t first = 0;
   for (const Instruction* parameter : old.parameters()) {
-    HLO_ASSIGN_OR_RETURN(const auto texts, ShardingsOf(*parameter));
+    HLO_ASSIGN_OR_RETURN(const auto texts, ShardingTextsOf(*parameter));
     for (int64_t i = 0; i < texts.size(); ++i)
       flat.parameter(first + i)->mutable_attributes().SetOpaque(
           directive::kSharding, texts[i]);
@@ -62,7 +63,7 @@ absl::Status CopyShardings(const Computation& old, Computation& flat) {
           directive::kFrontend, std::string(frontend));
     first += std::ssize(parameter->shape().Leaves());
   }
-  HLO_ASSIGN_OR_RETURN(const auto texts, ShardingsOf(*old.root()));
+  HLO_ASSIGN_OR_RETURN(const auto texts, ShardingTextsOf(*old.root()));
   if (!texts.empty())
     flat.root()->mutable_attributes().SetOpaque(
         directive::kSharding,

@@ -117,6 +117,23 @@ void RaiseDefaultPrecision(Instruction& product) {
                                          PrecisionsToString(precisions));
 }
 
+// XLA CPU fails on some others, so JAX refuses them there.
+bool HasAlgorithmThatCpuLacks(const Instruction& op) {
+  using enum DotAlgorithm;
+  constexpr DotAlgorithm kOfTheCpu[] = {
+      kUnset,         kF16F16F16,     kF16F16F32, kBf16Bf16F32,
+      kBf16Bf16F32X3, kBf16Bf16F32X6, kF32F32F32, kF64F64F64};
+  return std::ranges::count(kOfTheCpu, op.directives().algorithm) == 0;
+}
+
+// JAX leaves a reshape that does nothing beside each sharded output.
+bool IsDeadCode(const Instruction& op, Effects& effects) {
+  return op.uses().empty() && !op.is_root() && !op.Is(Opcode::kParameter) &&
+         !effects.HasSideEffects(op) &&
+         !(op.Is(Opcode::kReshape) &&
+           op.operand(0)->shape().Compatible(op.shape()));
+}
+
 bool IsReverseCall(const Instruction& op) {
   return op.Get(attr::kCustomCallTarget) == kReverseTarget;
 }
@@ -150,7 +167,7 @@ bool HasOwnEntryLayout(const Module& module) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Module>> LowerForJaxlib(const Module& module,
-                                                       bool highest_precision) {
+                                                       bool on_accelerator) {
   std::unique_ptr<Module> lowered = module.Clone();
   HLO_RETURN_IF_ERROR(FindPass("defuser")->run(*lowered).status());
   HLO_RETURN_IF_ERROR(FlattenSignature(*lowered));
@@ -160,8 +177,10 @@ absl::StatusOr<std::unique_ptr<Module>> LowerForJaxlib(const Module& module,
       computation->set_name("main.callee");
     for (Instruction* instruction : computation->instructions()) {
       instruction->mutable_attributes().set_metadata("");
-      if (highest_precision && HasDefaultPrecision(*instruction))
+      if (on_accelerator && HasDefaultPrecision(*instruction))
         RaiseDefaultPrecision(*instruction);
+      if (!on_accelerator && HasAlgorithmThatCpuLacks(*instruction))
+        instruction->mutable_attributes().RemoveOpaque(directive::kAlgorithm);
       if (IsReverseCall(*instruction)) LowerReverseCall(instruction);
       if (IsTupleConstant(*instruction)) LowerTupleConstant(instruction);
       if (instruction->Is(Opcode::kBitcast))
@@ -172,7 +191,7 @@ absl::StatusOr<std::unique_ptr<Module>> LowerForJaxlib(const Module& module,
 }
 
 std::vector<std::string> DroppedByLowering(const Module& module,
-                                           bool highest_precision) {
+                                           bool on_accelerator) {
   std::set<std::string> names;
   const auto note = [&](const char* name, bool is_there) {
     if (is_there) names.insert(name);
@@ -188,16 +207,16 @@ std::vector<std::string> DroppedByLowering(const Module& module,
       note(dropped::kFusions, op->Is(Opcode::kFusion));
       note(dropped::kBitcasts, op->Is(Opcode::kBitcast));
       note(dropped::kControlDependencies, op->has_control_edges());
-      note(dropped::kDeadCode, op->uses().empty() && !op->is_root() &&
-                                   !op->Is(Opcode::kParameter) &&
-                                   !effects.HasSideEffects(*op));
+      note(dropped::kDeadCode, IsDeadCode(*op, effects));
       note(dropped::kBackendConfigs,
            !op->Is(Opcode::kCustomCall) &&
                !op->attributes().OpaqueText(directive::kBackendConfig).empty());
       note(dropped::kTupleConstants, IsTupleConstant(*op));
       note(dropped::kOwnCustomCalls, IsReverseCall(*op));
+      note(dropped::kDotAlgorithms,
+           !on_accelerator && HasAlgorithmThatCpuLacks(*op));
       note(dropped::kDefaultPrecision,
-           highest_precision && HasDefaultPrecision(*op));
+           on_accelerator && HasDefaultPrecision(*op));
     }
   }
   // XLA ignores the layouts that it finds inside a module, such as those of

@@ -19,13 +19,14 @@ inline constexpr char kLoweredName[] = "lowered";
 // keeps its shardings and donations.
 //
 // Accelerators multiply f32 in fewer bits unless told otherwise, so
-// `highest_precision` tells them, wherever the module does not say.
+// `on_accelerator` tells them, wherever the module does not say. Without it,
+// the dot algorithms that XLA CPU lacks are removed.
 absl::StatusOr<std::unique_ptr<Module>> LowerForJaxlib(const Module& module,
-                                                       bool highest_precision);
+                                                       bool on_accelerator);
 
 // What of `module` is lost in that, or on the trip, in the words of dropped.h.
 std::vector<std::string> DroppedByLowering(const Module& module,
-                                           bool highest_precision);
+                                           bool on_accelerator);
 
 }  // namespace hlofuzz
 

@@ -6,6 +6,7 @@
 #include "base/status.h"
 #include "fuzz/targets/dropped.h"
 #include "fuzz/targets/xla/lowering.h"
+#include "fuzz/targets/xla/sharded_module.h"
 #include "ir/graph/module_directives.h"
 #include "ir/graph/partitioning.h"
 #include "ir/text/printer.h"
@@ -55,8 +56,7 @@ absl::StatusOr<XlaProgram> ProgramOf(const Module& module,
   HLO_ASSIGN_OR_RETURN(const auto lowered,
                        LowerForJaxlib(module, on_accelerator));
   const Partitioning partitioning = Partitioning::Of(module);
-  XlaProgram program = {.hlo = PrintModule(*lowered),
-                        .outputs = module.entry()->root()->shape().Leaves(),
+  XlaProgram program = {.outputs = module.entry()->root()->shape().Leaves(),
                         .options = XlaOptionsOf(module),
                         .uses_shardy = partitioning.uses_shardy,
                         .coverage = {.dropped = DroppedOnOneDevice(module)}};
@@ -67,7 +67,12 @@ absl::StatusOr<XlaProgram> ProgramOf(const Module& module,
     HLO_RETURN_IF_ERROR(CheckShardingsFit(module, devices));
     std::erase(names, dropped::kShardings);
     FindOpenShardings(module, *lowered->entry(), program);
+    HLO_ASSIGN_OR_RETURN(const bool lost_aliases,
+                         SuitAliasesToShards(*lowered));
+    if (lost_aliases) names.emplace_back(dropped::kAliases);
+    KeepJaxlibOnShardy(*lowered);
   }
+  program.hlo = PrintModule(*lowered);
   HLO_ASSIGN_OR_RETURN(const std::vector<Alias> donations,
                        DonationsOf(*lowered));
   for (const Alias& alias : donations) {
@@ -93,14 +98,14 @@ absl::StatusOr<XlaProgram> XlaProgram::Of(const Module& module,
 }
 
 nlohmann::ordered_json XlaProgram::Settings() const {
-  using Json = nlohmann::ordered_json;
-  Json json = {{"output_sizes", Json::array()},
-               {"options", Json::object()},
-               {"donors", donors},
-               {"devices", coverage.devices},
-               {"uses_shardy", uses_shardy},
-               {"open_parameters", open_parameters},
-               {"open_outputs", open_outputs}};
+  nlohmann::ordered_json json = {
+      {"output_sizes", nlohmann::ordered_json::array()},
+      {"options", nlohmann::ordered_json::object()},
+      {"donors", donors},
+      {"devices", coverage.devices},
+      {"uses_shardy", uses_shardy},
+      {"open_parameters", open_parameters},
+      {"open_outputs", open_outputs}};
   for (const Shape& output : outputs)
     json["output_sizes"].push_back(output.dims());
   for (const auto& [name, text] : options) json["options"][name] = text;

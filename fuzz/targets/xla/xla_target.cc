@@ -29,7 +29,8 @@ class XlaTarget final : public Target {
   std::string version() const override { return jaxlib_.version(); }
   TargetTraits traits() const override {
     return {.aim = generates_code_ ? Aim::kCodeGenerators : Aim::kOtherPasses,
-            .takes_xla_options = options_.platform == "cpu"};
+            .takes_xla_options = options_.platform == "cpu",
+            .ignores_operand_precision = options_.platform == "cpu"};
   }
   absl::Status Probe() override { return jaxlib_.Start(); }
 

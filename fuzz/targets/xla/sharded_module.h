@@ -1,0 +1,24 @@
+#ifndef HLOFUZZ_FUZZ_TARGETS_XLA_SHARDED_MODULE_H_
+#define HLOFUZZ_FUZZ_TARGETS_XLA_SHARDED_MODULE_H_
+
+#include "absl/status/statusor.h"
+#include "ir/graph/module.h"
+
+// What a module needs before XLA partitions it. Its signature must be flat.
+
+namespace hlofuzz {
+
+// An input and an output can share a buffer only if their shards are of one
+// size. Where the partitioner chooses either sharding, this turns the alias
+// into a buffer_donor, as JAX does, and returns true. Two given shardings that
+// do not match are an error.
+absl::StatusOr<bool> SuitAliasesToShards(Module& module);
+
+// A root with a `sharding=` that Shardy's own marks do not repeat makes jaxlib
+// fall back to GSPMD, which refuses Shardy's custom-calls. So if the module has
+// such calls, this removes that attribute from roots. Shardy does not read it.
+void KeepJaxlibOnShardy(Module& module);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_TARGETS_XLA_SHARDED_MODULE_H_
