@@ -1,5 +1,7 @@
 #include "fuzz/workers/verdict_line.h"
 
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "nlohmann/json.hpp"
 
 namespace hlofuzz {
@@ -21,10 +23,8 @@ void ForEachField(SomeVerdict& verdict, const Visitor& visit) {
   HLO_FIELD(outlier);
   HLO_FIELD(elements);
   HLO_FIELD(decided);
-  HLO_FIELD(passes);
   HLO_FIELD(ops);
   HLO_FIELD(has_result);
-  HLO_FIELD(rules);
   HLO_FIELD(target_passes);
   HLO_FIELD(devices);
   HLO_FIELD(dropped);
@@ -55,13 +55,19 @@ T& MadePresent(std::optional<T>& field) {
   return field.emplace();
 }
 
+// --passes separates names in the same way.
+constexpr char kBetweenNames[] = ",";
+
+std::vector<std::string> NamesIn(const std::string& list) {
+  return absl::StrSplit(list, kBetweenNames, absl::SkipEmpty());
+}
+
 }  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outlier, output, offset, imaginary, low,
                                    high, may_be_nan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ending, signal, exit_status, output)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FalseTripCount, claimed, taken)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict::PassRun, name, changed)
 
 std::string VerdictToLine(const Verdict& verdict) {
   Json json = Json::object();
@@ -71,6 +77,18 @@ std::string VerdictToLine(const Verdict& verdict) {
                [&](const char* name, const auto& field, const auto& usual) {
                  if (field != usual) json[name] = ToJson(field);
                });
+  // A case has dozens of these. A node for each would cost 3% of a campaign on
+  // interp, so each list is one string.
+  std::string changes;
+  for (const Verdict::PassRun& run : verdict.passes)
+    changes += run.changed ? '1' : '0';
+  json["changes"] = changes;
+  json["passes"] =
+      absl::StrJoin(verdict.passes, kBetweenNames,
+                    [](std::string* text, const Verdict::PassRun& run) {
+                      *text += run.name;
+                    });
+  json["rules"] = absl::StrJoin(verdict.rules, kBetweenNames);
   // The output of a crash need not be UTF-8.
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -83,6 +101,11 @@ Verdict VerdictFromLine(absl::string_view text) {
                  if (const auto found = json.find(name); found != json.end())
                    found->get_to(MadePresent(field));
                });
+  const std::string changes = json.at("changes");
+  for (std::string& name : NamesIn(json.at("passes")))
+    verdict.passes.push_back(
+        {std::move(name), changes[verdict.passes.size()] == '1'});
+  verdict.rules = NamesIn(json.at("rules"));
   return verdict;
 }
 
