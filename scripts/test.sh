@@ -7,5 +7,5 @@ need_test_packages graphviz chromium libclang-rt-19-dev dpkg-dev file
 need_python
 build_with_tests release
 build/release/hlofuzz_tests --gtest_brief=1 &
-pytest --quiet "$@"
+pytest --quiet --numprocesses=2 --dist=loadfile "$@"
 wait $!
