@@ -44,11 +44,13 @@ def test_a_wrong_answer_is_blamed_and_worked_round(shell, tmp_path, xla_bug):
 
 
 def test_i_maintain_a_backend(shell, tmp_path, monkeypatch, plant_in_jaxlib):
-    plant_in_jaxlib({"xor": "or"})
+    plant_in_jaxlib({"xor": "or", "maximum": "minimum"})
     monkeypatch.setenv("platform", "cpu")
     doctor, fuzz, silence, replay = blocks("backend.md")
     assert re.search(r"^xla +works", shell(doctor), re.MULTILINE)
-    fuzz, silence = (text.replace("--runs=5000", "--runs=60") for text in (fuzz, silence))
+    # Larger cases meet real bugs of XLA too, of which some fail differently each time.
+    few = "--runs=30 --size=4"
+    fuzz, silence = (text.replace("--runs=5000", few) for text in (fuzz, silence))
     fuzz, report = fuzz.splitlines()
     shell(fuzz, status=1)
     shell(report)
