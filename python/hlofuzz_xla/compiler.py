@@ -60,6 +60,14 @@ def set_environment(devices: int, flags: str) -> None:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 
 
+def register_libraries(text: str) -> None:
+    """Importing jax registers its custom-calls with XLA. It is slow, so it waits for the first."""
+    if not re.search(r'[@"](lapack_|blas_|cpu_)\w', text) or not importlib.util.find_spec("jax"):
+        return
+    importlib.import_module("jax").config.update("jax_enable_x64", True)
+    importlib.import_module("jaxlib.cpu._lapack").initialize()
+
+
 @no_fault_of_xla()
 def mark_donors(stablehlo: str, donors: list[int]) -> str:
     """The conversion to StableHLO forgets buffer_donor."""
@@ -153,6 +161,7 @@ class Compiler:
         return options
 
     def compile(self, stablehlo: Any, program: Program) -> Any:
+        register_libraries(program.hlo)
         options = self._options_for(program)
         try:
             if not hasattr(self.client, "compile_and_load"):
