@@ -3,6 +3,7 @@
 
 find_package(absl REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(nlohmann_json REQUIRED)
 find_library(MINIZIP_LIBRARY NAMES libminizip.a minizip REQUIRED)
 find_library(ZLIB_LIBRARY NAMES libz.a z REQUIRED)

@@ -46,6 +46,9 @@ Instruction* Inserter::Shaped(Opcode opcode, const Shape& shape,
 Instruction* Inserter::Like(const Instruction& op, InstructionSpan operands,
                             Attributes attributes) const {
   if (op.Is(Opcode::kConvert)) return Convert(operands[0], op.shape().type());
+  if (op.Is(Opcode::kStochasticConvert))
+    return Shaped(op.opcode(), operands[0]->shape().WithType(op.shape().type()),
+                  operands, std::move(attributes));
   InstructionSpec spec = {.opcode = op.opcode(),
                           .operands = {operands.begin(), operands.end()},
                           .callees = op.spec().callees,

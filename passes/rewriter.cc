@@ -13,6 +13,8 @@ bool IsRewritable(const Computation& computation) {
          std::ranges::none_of(computation.call_sites(), [](const auto& site) {
            return site.member->Is(Opcode::kOpaque) ||
                   site.member->Is(Opcode::kCustomCall) ||
+                  site.member->Is(Opcode::kAsyncStart) ||
+                  site.member->Is(Opcode::kScan) ||
                   site.member->Get(attr::kFusionKind) == FusionKind::kCustom;
          });
 }
@@ -24,17 +26,19 @@ bool IsPlaced(const Instruction& instruction) {
 }
 
 bool IsFree(const Instruction& instruction) {
-  const auto is_dynamic = [](const Instruction* value) {
-    return value->shape().is_dynamic();
+  // Rewrites pad and mask with zeros, which f8e8m0fnu lacks.
+  const auto is_awkward = [](const Instruction* value) {
+    return value->shape().is_dynamic() ||
+           value->shape().type() == ElementType::kF8E8M0FNU;
   };
   return !instruction.has_control_edges() && !IsPlaced(instruction) &&
-         !is_dynamic(&instruction) &&
-         std::ranges::none_of(instruction.operands(), is_dynamic);
+         !is_awkward(&instruction) &&
+         std::ranges::none_of(instruction.operands(), is_awkward);
 }
 
 bool HasChosenAccuracy(const Instruction& instruction) {
   return instruction.directives().algorithm != DotAlgorithm::kUnset ||
-         !instruction.attributes().OpaqueText("result_accuracy").empty();
+         instruction.directives().result_accuracy.has_value();
 }
 
 void Rewriter::TidyFusion(Instruction& fusion) {

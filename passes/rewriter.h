@@ -20,7 +20,8 @@ bool IsRewritable(const Computation& computation);
 bool IsPlaced(const Instruction& instruction);
 
 // Whether it may be replaced by others that give its value: it is not placed,
-// has no control edges, and its sizes and those of its operands are fixed.
+// has no control edges, and it and its operands have fixed sizes and a type
+// with a zero.
 bool IsFree(const Instruction& instruction);
 
 // Whether it names an algorithm or an accuracy, which other ops would not keep.

@@ -22,10 +22,9 @@ absl::StatusOr<Evaluation> Evaluate(const Module& module,
               arguments.size(), " arguments");
   for (int64_t i = 0; i < arguments.size(); ++i) {
     const Instruction& parameter = *entry.parameter(i);
-    HLO_REQUIRE(arguments[i].shape().Compatible(parameter.shape()),
-                "parameter ", i, " (%", parameter.name(), ") is ",
-                parameter.shape().ToString(), ", but gets ",
-                arguments[i].shape().ToString());
+    HLO_REQUIRE(parameter.shape().Admits(arguments[i].shape()), "parameter ", i,
+                " (%", parameter.name(), ") is ", parameter.shape().ToString(),
+                ", but gets ", arguments[i].shape().ToString());
   }
   const ExactDomain domain;
   Evaluator evaluator(domain, budget, std::move(observer));

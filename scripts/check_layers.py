@@ -10,6 +10,7 @@ from pathlib import Path
 LAYERS = """
     base
     ir ir/shape ir/literal ir/directives ir/ops ir/graph ir/text ir/builder ir/check ir/custom_call
+    reference_interp/library
     reference_interp/core reference_interp/exact reference_interp/ranges reference_interp
     passes/analysis passes passes/calls passes/lowering passes/cleanup passes/expansion
     passes/fusion passes/loops passes/precision passes/simplifier

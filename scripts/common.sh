@@ -25,7 +25,7 @@ need_packages() {
 
 need_build_packages() {
   need_packages clang-19 lld-19 cmake ninja-build ccache pkg-config \
-    libabsl-dev libcli11-dev nlohmann-json3-dev libminizip-dev zlib1g-dev "$@"
+    libabsl-dev libcli11-dev libeigen3-dev nlohmann-json3-dev libminizip-dev zlib1g-dev "$@"
 }
 
 need_test_packages() {

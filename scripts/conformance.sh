@@ -24,7 +24,10 @@ done
 conformance print "$cases"/{syntax,models,jax}
 conformance verify "$cases"/{models,jax}
 conformance judge "$cases"/{xla-bugs,xla-latitude,haystacks,jax}
-conformance judge "$cases/reports" --only spmd_ --max-skipped 0
-PATH="$PWD/build/venv-newest/bin:$PATH" conformance judge "$cases/reports" --only spmd_ --max-skipped 0
+reports=("$cases/reports" --only 'spmd_|int4|dynamic|donate|linalg' --max-skipped 0)
+for path in "$PATH" "$PWD/build/venv-newest/bin:$PATH"; do
+  PATH="$path" conformance judge "${reports[@]}"
+  PATH="$path" conformance judge "${reports[@]}" --mlir
+done
 conformance reduce "$cases/haystacks"
 HLOFUZZ_CASES="$cases" pytest --quiet tests/real_modules

@@ -33,7 +33,9 @@ std::string TypeCode(ElementType type) {
   if (type == kPred) kind = "b";
   if (IsInteger(type)) kind = IsSigned(type) ? "i" : "u";
   if (IsComplex(type)) kind = "c";
-  if (type == kBF16 || type == kF8E4M3FN || type == kF8E5M2) kind = "V";
+  if (type == kBF16 || type == kF8E4M3FN || type == kF8E5M2 ||
+      IsStorageType(type))
+    kind = "V";
   return absl::StrCat(kind, ByteWidth(type));
 }
 
@@ -87,16 +89,21 @@ absl::StatusOr<Header> ConsumeHeader(absl::string_view& bytes) {
 
 }  // namespace
 
-absl::StatusOr<Literal> ParseNpy(absl::string_view bytes, const Shape& shape) {
+absl::StatusOr<Literal> ParseNpy(absl::string_view bytes,
+                                 const Shape& declared) {
   HLO_ASSIGN_OR_RETURN(const Header header, ConsumeHeader(bytes));
-  const ElementType type = shape.type();
+  const ElementType type = declared.type();
   // ml_dtypes saves f8e5m2 as "f1".
   const bool same_type =
       header.type_code == TypeCode(type) ||
       (type == ElementType::kF8E5M2 && header.type_code == "f1");
-  HLO_REQUIRE(same_type && header.sizes == shape.dims(), "it is ",
+  const absl::StatusOr<Shape> found = Shape::Create(type, header.sizes);
+  HLO_REQUIRE(same_type && found.ok() && declared.Admits(*found), "it is ",
               DescribeArray(header), ", not ",
-              Shape::Array(type, shape.dims()).ToString());
+              Shape::Array(type, declared.dims())
+                  .WithBoundedDims(declared.bounded_dims())
+                  .ToString());
+  const Shape& shape = declared.is_dynamic() ? *found : declared;
   const size_t size = shape.element_count() * ByteWidth(type);
   HLO_REQUIRE(bytes.size() == size, "it must hold ", size, " bytes of data");
 
@@ -110,6 +117,9 @@ absl::StatusOr<Literal> ParseNpy(absl::string_view bytes, const Shape& shape) {
   for (size_t at = 0; type == ElementType::kPred && at < size; ++at) {
     data[at] = std::byte{data[at] != std::byte{0}};
   }
+  // Clears the spare bits of elements that are less than a byte.
+  for (size_t at = 0; BitWidth(type) < 8 && at < size; ++at)
+    StoreBits(type, data + at, LoadBits(type, data + at));
   if (!header.fortran_order) return array;
   Dims strides =
       RowMajorStrides(Dims(shape.dims().rbegin(), shape.dims().rend()));

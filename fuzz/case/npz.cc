@@ -119,7 +119,8 @@ absl::StatusOr<std::vector<Literal>> ReadArchive(
   std::vector<Slot> slots;
   for (const Instruction* parameter : entry.parameters()) {
     for (const Shape& leaf : parameter->shape().Leaves()) {
-      slots.push_back({.parameter = parameter, .shape = leaf});
+      if (leaf.is_array())
+        slots.push_back({.parameter = parameter, .shape = leaf});
     }
   }
   HLO_RETURN_IF_ERROR(AssignEntries(archive, slots, notice));
@@ -127,11 +128,17 @@ absl::StatusOr<std::vector<Literal>> ReadArchive(
   auto slot = slots.begin();
   for (const Instruction* parameter : entry.parameters()) {
     std::vector<Value> leaves;
-    for (; slot != slots.end() && slot->parameter == parameter; ++slot) {
+    for (const Shape& leaf : parameter->shape().Leaves()) {
+      // A token holds nothing, so the file has no array for it.
+      if (!leaf.is_array()) {
+        leaves.push_back(Literal(leaf));
+        continue;
+      }
       const absl::StatusOr<Literal> array = ReadArray(archive, *slot);
       HLO_RETURN_IF_ERROR(WithContext(
           array.status(), absl::StrCat(slot->key, ", for ", slot->Describe())));
       leaves.push_back(*array);
+      ++slot;
     }
     inputs.emplace_back(Value::FromLeaves(parameter->shape(), leaves));
   }
@@ -153,9 +160,11 @@ absl::Status WriteNpz(const std::filesystem::path& path,
                       absl::Span<const Literal> values) {
   std::vector<std::pair<std::string, std::string>> arrays;
   for (const Literal& value : values) {
-    for (const Value& leaf : value.Leaves())
+    for (const Value& leaf : value.Leaves()) {
+      if (!leaf.shape().is_array()) continue;
       arrays.emplace_back(absl::StrCat("arr_", arrays.size(), ".npy"),
                           ToNpy(Literal(leaf)));
+    }
   }
   return WriteZip(path, arrays);
 }

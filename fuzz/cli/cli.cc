@@ -14,6 +14,7 @@
 #include "fuzz/cli/commands.h"
 #include "fuzz/cli/completion.h"
 #include "fuzz/cli/flag_set.h"
+#include "fuzz/cli/program_reader.h"
 #include "fuzz/workers/janitor.h"
 
 namespace hlofuzz {
@@ -188,6 +189,7 @@ class CommandLine {
     const FlagSet opt = Add("opt", "Apply passes to a module", OptCommand,
                             "model.hlo --passes=call-inliner,fusion");
     opt.AddFiles()->expected(1);
+    opt.AddPython();
     opt.AddPasses("none");
     opt.AddOutput("Write the module to this file rather than print it");
     opt.AddSwitch(
@@ -203,24 +205,28 @@ class CommandLine {
                             "--seed=7 --count=10 --out=cases");
     gen.AddSeed("Gives the cases that fuzz has with this seed (default: 0)");
     gen.AddProfile();
+    gen.AddPython();
     gen.AddTargetName("What the cases are to suit");
     gen.AddNumber("--count", flags_.count, 1, kMaxCount,
                   "How many cases (default: 1)");
     gen.AddPath("--out", flags_.output, "DIR",
                 "Write NAME.hlo and NAME.inputs.npz here");
 
-    Add("verify", "Check that modules are valid", VerifyCommand, "model.hlo")
-        .AddFiles()
-        ->required();
+    const FlagSet verify = Add("verify", "Check that modules are valid",
+                               VerifyCommand, "model.hlo");
+    verify.AddFiles()->required();
+    verify.AddPython();
 
-    Add("fmt", "Print a module, without verifying it", FmtCommand, "model.hlo")
-        .AddFiles()
-        ->required()
-        ->expected(1);
+    const FlagSet fmt =
+        Add("fmt", "Print a module as HLO text, without verifying it",
+            FmtCommand, "model.hlo");
+    fmt.AddFiles()->required()->expected(1);
+    fmt.AddPython();
 
     const FlagSet dot = Add("dot", "Print a module as a graph for Graphviz",
                             DotCommand, "model.hlo | dot -Tsvg >model.svg");
     dot.AddFiles()->required()->expected(1);
+    dot.AddPython();
     dot.AddOutput("Write the graph to this file rather than print it");
   }
 
@@ -262,8 +268,10 @@ class CommandLine {
         command.get_option_no_throw("--target") != nullptr &&
         chosen_ != ReplayCommand && !flags_.given.contains("--target");
     for (const auto& [flag, field] : kTargetFlags) {
-      HLO_REQUIRE(!has_default_target || !flags_.given.contains(flag), flag,
-                  " needs a --target that uses it");
+      HLO_REQUIRE(
+          !has_default_target || !flags_.given.contains(flag) ||
+              (field == &TargetOptions::python && MayNeedConversion(flags_)),
+          flag, " needs a --target that uses it");
     }
     if (chosen_ == FuzzCommand || chosen_ == HuntCommand)
       flags_.reduces = !no_reduce_;

@@ -8,6 +8,7 @@
 #include "base/status.h"
 #include "fuzz/case/files.h"
 #include "fuzz/case/npz.h"
+#include "fuzz/cli/program_reader.h"
 #include "fuzz/corpus/pieces.h"
 #include "fuzz/generator/seeded_inputs.h"
 #include "fuzz/report/junit.h"
@@ -123,11 +124,14 @@ absl::StatusOr<Profile> ProfileFor(const Flags& flags) {
   HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(flags.setup.target));
   Profile profile = {.size = flags.size,
                      .aim = target->traits().aim,
-                     .xla_options = target->traits().takes_xla_options};
+                     .xla_options = target->traits().takes_xla_options,
+                     .lowerable = target->traits().needs_lowering};
   if (!flags.corpus.has_value()) return profile;
   std::vector<std::string> notices;
-  absl::StatusOr<Pieces> pieces =
-      ReadPieces(*flags.corpus, std::max<int64_t>(flags.size / 2, 1), notices);
+  ProgramReader reader(flags);
+  absl::StatusOr<Pieces> pieces = ReadPiecesWith(
+      [&](const std::string& file) { return reader.ReadModule(file); },
+      *flags.corpus, std::max<int64_t>(flags.size / 2, 1), notices);
   for (const std::string& notice : notices)
     std::cerr << "hlofuzz: left out of the corpus: " << notice << "\n";
   HLO_ASSIGN_OR_RETURN(profile.pieces, std::move(pieces));
@@ -157,7 +161,8 @@ absl::StatusOr<std::vector<Literal>> InputsFor(const std::string& file,
       std::cerr << "hlofuzz: the arguments are random; to use "
                 << InputsPath(file).string() << ", give it as --inputs\n";
     }
-    return SeededInputs(module, flags.seed.value_or(0), flags.setup.budget);
+    return SeededInputsIfTheyFit(module, flags.seed.value_or(0),
+                                 flags.setup.budget);
   }
   HLO_RETURN_IF_ERROR(CheckInputsFit(module, flags.setup.budget));
   std::string notice;
@@ -168,16 +173,7 @@ absl::StatusOr<std::vector<Literal>> InputsFor(const std::string& file,
 }
 
 absl::StatusOr<Case> CaseFor(const std::string& file, const Flags& flags) {
-  Case test_case;
-  HLO_ASSIGN_OR_RETURN(test_case.module, ReadValidModule(file));
-  absl::StatusOr<std::vector<Literal>> inputs =
-      InputsFor(file, *test_case.module, flags);
-  const bool are_needed =
-      flags.inputs.has_value() && flags.setup.command.has_value();
-  if (are_needed || !Declines(inputs.status())) {
-    HLO_ASSIGN_OR_RETURN(test_case.inputs, std::move(inputs));
-  }
-  return test_case;
+  return ProgramReader(flags).ReadCase(file);
 }
 
 }  // namespace hlofuzz

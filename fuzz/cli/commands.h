@@ -123,8 +123,7 @@ absl::StatusOr<std::vector<Literal>> InputsFor(const std::string& file,
                                                const Module& module,
                                                const Flags& flags);
 
-// A module that cannot run gets no random inputs, since the checkers still
-// apply to it.
+// See ProgramReader::ReadCase.
 absl::StatusOr<Case> CaseFor(const std::string& file, const Flags& flags);
 
 }  // namespace hlofuzz

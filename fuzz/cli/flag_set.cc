@@ -118,7 +118,8 @@ void FlagSet::AddText(const char* name, std::string& field, const char* type,
 CLI::Option* FlagSet::AddFiles() const {
   return DashIsStandardInput(
              command_->add_option("file", flags_->files,
-                                  "HLO text, or - for standard input"))
+                                  "HLO text or protos, StableHLO, jax.export, "
+                                  "a dump folder, or - for standard input"))
       ->type_name("FILE");
 }
 
@@ -213,10 +214,15 @@ void FlagSet::AddJsonAndJunit() const {
           "Also write the results as JUnit XML");
 }
 
+void FlagSet::AddPython() const {
+  AddText("--python", flags_->setup.target.python, "PATH",
+          "A Python that has jaxlib, to run XLA and to read other forms than "
+          "HLO text");
+}
+
 void FlagSet::AddXla() const {
   TargetOptions& target = flags_->setup.target;
-  AddText("--python", target.python, "PATH",
-          "A Python that has jaxlib, for xla and xla-passes");
+  AddPython();
   AddText("--platform", target.platform, "NAME", "Any platform that JAX knows");
   AddText("--xla-flags", target.xla_flags, "FLAGS", "Added to XLA_FLAGS");
 }

@@ -58,6 +58,7 @@ class FlagSet {
   void AddTestCommands() const;
   void AddProfile() const;
   void AddJsonAndJunit() const;
+  void AddPython() const;
   void AddXla() const;
   void AddOtherTools() const;
   void AddLimits() const;

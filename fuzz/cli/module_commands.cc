@@ -8,6 +8,8 @@
 #include "fuzz/case/files.h"
 #include "fuzz/case/npz.h"
 #include "fuzz/cli/commands.h"
+#include "fuzz/cli/dump_folder.h"
+#include "fuzz/cli/program_reader.h"
 #include "gpu_exec/executable.h"
 #include "ir/check/verifier.h"
 #include "ir/text/literal_text.h"
@@ -94,15 +96,16 @@ void WarnOfTheRun(const Target& target, const Module& module) {
 
 absl::StatusOr<ExitCode> RunCommand(const Flags& flags) {
   HLO_ASSIGN_OR_RETURN(const auto target, MakeTarget(flags.setup.target));
-  HLO_RETURN_IF_ERROR(target->Probe());
   HLO_ASSIGN_OR_RETURN(const Pipeline pipeline,
                        ParsePipeline(flags.passes.value_or("")));
   if (flags.output.has_value())
     HLO_RETURN_IF_ERROR(CheckKeepsInputs("--output", *flags.output, flags));
-  HLO_ASSIGN_OR_RETURN(const auto module, ReadValidModule(flags.files[0]));
-  HLO_RETURN_IF_ERROR(CheckRunnable(*module));
-  HLO_ASSIGN_OR_RETURN(const auto inputs,
-                       InputsFor(flags.files[0], *module, flags));
+  // The reader may fork, so it comes before the target starts.
+  const absl::StatusOr<Case> test_case =
+      ProgramReader(flags).ReadRunnableCase(flags.files[0]);
+  HLO_RETURN_IF_ERROR(target->Probe());
+  HLO_RETURN_IF_ERROR(test_case.status());
+  const auto& [module, inputs] = *test_case;
   HLO_RETURN_IF_ERROR(RunPipeline(pipeline, *module).status());
   if (flags.print_kernels) {
     HLO_ASSIGN_OR_RETURN(const std::string kernels, KernelsOf(*module));
@@ -139,7 +142,9 @@ absl::StatusOr<ExitCode> OptCommand(const Flags& flags) {
   HLO_REQUIRE(!flags.files.empty(), "opt needs a file, or --list-passes");
   HLO_ASSIGN_OR_RETURN(const Pipeline pipeline,
                        ParsePipeline(flags.passes.value_or("")));
-  HLO_ASSIGN_OR_RETURN(const auto module, ReadValidModule(flags.files[0]));
+  HLO_ASSIGN_OR_RETURN(const auto module,
+                       ProgramReader(flags).ReadModule(flags.files[0]));
+  HLO_RETURN_IF_ERROR(WithContext(Verify(*module), flags.files[0]));
   HLO_RETURN_IF_ERROR(flags.steps.has_value()
                           ? RunAndDumpSteps(pipeline, *module, *flags.steps)
                           : RunPipeline(pipeline, *module).status());
@@ -169,8 +174,10 @@ absl::StatusOr<ExitCode> GenCommand(const Flags& flags) {
 
 absl::StatusOr<ExitCode> VerifyCommand(const Flags& flags) {
   ExitCode code = ExitCode::kOk;
-  for (const std::string& file : flags.files) {
-    const absl::StatusOr<std::unique_ptr<Module>> module = ReadModule(file);
+  ProgramReader reader(flags);
+  for (const std::string& file : ListModuleFiles(flags.files)) {
+    const absl::StatusOr<std::unique_ptr<Module>> module =
+        reader.ReadModule(file);
     if (!module.ok()) {
       code = Worst(code, Report(module.status()));
     } else if (const absl::Status valid = Verify(**module); !valid.ok()) {
@@ -184,7 +191,8 @@ absl::StatusOr<ExitCode> VerifyCommand(const Flags& flags) {
 }
 
 absl::StatusOr<ExitCode> FmtCommand(const Flags& flags) {
-  HLO_ASSIGN_OR_RETURN(const std::string text, ReadFile(flags.files[0]));
+  HLO_ASSIGN_OR_RETURN(const std::string text,
+                       ProgramReader(flags).ReadText(flags.files[0]));
   Comments comments;
   HLO_ASSIGN_OR_RETURN(const auto module,
                        ParseModule(text, flags.files[0], &comments));

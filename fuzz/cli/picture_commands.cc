@@ -4,8 +4,8 @@
 #include "base/files.h"
 #include "base/status.h"
 #include "fuzz/campaign/records.h"
-#include "fuzz/case/files.h"
 #include "fuzz/cli/commands.h"
+#include "fuzz/cli/program_reader.h"
 #include "fuzz/findings/folder.h"
 #include "fuzz/report/dot.h"
 #include "fuzz/report/page.h"
@@ -13,7 +13,8 @@
 namespace hlofuzz {
 
 absl::StatusOr<ExitCode> DotCommand(const Flags& flags) {
-  HLO_ASSIGN_OR_RETURN(const auto module, ReadModule(flags.files[0]));
+  HLO_ASSIGN_OR_RETURN(const auto module,
+                       ProgramReader(flags).ReadModule(flags.files[0]));
   if (!flags.output.has_value()) {
     std::cout << ModuleToDot(*module);
     return ExitCode::kOk;

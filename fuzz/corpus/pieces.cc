@@ -173,19 +173,30 @@ Pieces CutIntoPieces(const Module& module, int64_t size) {
 
 absl::StatusOr<Pieces> ReadPieces(const fs::path& folder, int64_t size,
                                   std::vector<std::string>& notices) {
+  return ReadPiecesWith(
+      [](const std::string& file) { return ReadModule(file); }, folder, size,
+      notices);
+}
+
+absl::StatusOr<Pieces> ReadPiecesWith(
+    absl::FunctionRef<
+        absl::StatusOr<std::unique_ptr<Module>>(const std::string& file)>
+        read,
+    const fs::path& folder, int64_t size, std::vector<std::string>& notices) {
+  const std::set<fs::path> extensions = {".hlo", ".txt", ".mlir", ".mlirbc",
+                                         ".pb"};
   std::set<fs::path> files;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end;
        !error && entry != end; entry.increment(error)) {
-    if (entry->path().extension() == ".hlo" ||
-        entry->path().extension() == ".txt")
+    if (extensions.contains(entry->path().extension()))
       files.insert(entry->path());
   }
   HLO_REQUIRE(!error, "cannot read the folder ", folder.string(), ": ",
               error.message());
   Pieces pieces;
   for (const fs::path& file : files) {
-    const absl::StatusOr<std::unique_ptr<Module>> module = ReadModule(file);
+    const absl::StatusOr<std::unique_ptr<Module>> module = read(file);
     const absl::Status valid =
         module.ok() ? WithContext(Verify(**module), file.string())
                     : module.status();
@@ -196,9 +207,9 @@ absl::StatusOr<Pieces> ReadPieces(const fs::path& folder, int64_t size,
       notices.emplace_back(valid.message());
     }
   }
-  HLO_REQUIRE(
-      !pieces.empty(), folder.string(),
-      " has no .hlo or .txt file with an op that can run at a small size");
+  HLO_REQUIRE(!pieces.empty(), folder.string(),
+              " has no .hlo or .txt file, nor one in another form, with an op "
+              "that can run at a small size");
   return pieces;
 }
 

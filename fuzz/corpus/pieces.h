@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "ir/graph/module.h"
 
@@ -20,11 +21,19 @@ using Pieces = std::vector<std::shared_ptr<const Module>>;
 // has become a parameter, and arrays are shrunk.
 Pieces CutIntoPieces(const Module& module, int64_t size);
 
-// The pieces of all .hlo and .txt files under a folder. A file that is no valid
-// module gets a line in `notices`.
+// The pieces of all .hlo, .txt, .mlir, .mlirbc and .pb files under a folder. A
+// file that is no valid module gets a line in `notices`.
 absl::StatusOr<Pieces> ReadPieces(const std::filesystem::path& folder,
                                   int64_t size,
                                   std::vector<std::string>& notices);
+
+// The same, with a reader that may know more forms than HLO text.
+absl::StatusOr<Pieces> ReadPiecesWith(
+    absl::FunctionRef<
+        absl::StatusOr<std::unique_ptr<Module>>(const std::string& file)>
+        read,
+    const std::filesystem::path& folder, int64_t size,
+    std::vector<std::string>& notices);
 
 }  // namespace hlofuzz
 

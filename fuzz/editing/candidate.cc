@@ -1,6 +1,7 @@
 #include "fuzz/editing/candidate.h"
 
 #include "base/hash.h"
+#include "fuzz/case/origin.h"
 #include "ir/text/printer.h"
 
 namespace hlofuzz {
@@ -12,6 +13,9 @@ Candidate Candidate::Clone() const {
 uint64_t Candidate::Hash() const {
   uint64_t hash = HashCombine(HashBytes(PrintModule(*test_case.module)),
                               HashBytes(PipelineToString(pipeline)));
+  if (const absl::string_view stablehlo = StableHloOf(*test_case.module);
+      !stablehlo.empty())
+    hash = HashCombine(hash, HashBytes(stablehlo));
   for (const Literal& input : test_case.inputs)
     hash = HashCombine(hash, input.Hash());
   return hash;

@@ -8,7 +8,10 @@
 #include "fuzz/editing/shardings.h"
 #include "ir/check/verifier.h"
 #include "ir/graph/module_directives.h"
+#include "passes/inserter.h"
+#include "reference_interp/core/blocks.h"
 #include "reference_interp/core/runnable.h"
+#include "reference_interp/exact/exact_domain.h"
 
 namespace hlofuzz {
 namespace {
@@ -63,6 +66,21 @@ Instruction* AddHarmlessScalar(Computation& computation, ElementType type) {
                : Attributes(attr::kValueText, "1")});
 }
 
+// Makes the dimensions `bounded` of `array` dynamic, with the sizes in
+// `actual`.
+Instruction* WithSizesOf(const Shape& actual, uint64_t bounded,
+                         Instruction* array) {
+  const Inserter add(*array);
+  for (int64_t dim = 0; dim < actual.rank(); ++dim) {
+    if ((bounded >> dim & 1) == 0) continue;
+    array = add.Op(Opcode::kSetDimensionSize,
+                   {array, add.Constant(Literal::Integer(ElementType::kS32,
+                                                         actual.dim(dim)))},
+                   {attr::kDimensions, {dim}});
+  }
+  return array;
+}
+
 }  // namespace
 
 Draft::Draft(const Candidate& base, const Trace& trace)
@@ -108,6 +126,10 @@ void Draft::SetValue(Instruction* instruction, const Literal& value) {
 }
 
 void Draft::Replace(Instruction* old_value, Instruction* new_value) {
+  // A copy would declare a dimension dynamic, with nothing to give it a size.
+  if (old_value->shape().is_array() &&
+      old_value->shape().bounded_dims() != new_value->shape().bounded_dims())
+    Abandon();
   old_value->parent()->ReplaceUses(old_value, new_value);
   Release(old_value);
 }
@@ -116,8 +138,15 @@ Instruction* Draft::Assemble(Computation& computation, const Shape& shape,
                              const std::optional<Literal>& value,
                              LeafMaker leaf) {
   if (shape.type() == ElementType::kToken) {
-    return computation.Add(
-        {.shape = shape, .attributes = {attr::kOpaqueOpcode, "after-all"}});
+    return computation.Add({.opcode = Opcode::kAfterAll, .shape = shape});
+  }
+  // jaxlib takes no dynamic array as an argument, and XLA none as a constant.
+  if (shape.is_array() && shape.is_dynamic() && value.has_value()) {
+    const Shape fixed = shape.WithBoundedDims(0);
+    const Literal padded(
+        Resized(ExactDomain(), *value, shape.dims()).WithShape(fixed));
+    return WithSizesOf(value->shape(), shape.bounded_dims(),
+                       leaf(fixed, padded));
   }
   if (!shape.is_tuple()) {
     return leaf(shape, value.has_value()

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ir/builder/builder.h"
+#include "ir/graph/async_steps.h"
 #include "ir/graph/cloner.h"
 #include "passes/inserter.h"
 #include "passes/rewriter.h"
@@ -15,7 +16,8 @@ constexpr int64_t kMaxFixedElements = 512;
 
 bool CanMove(const Instruction* op) {
   return op->shape().is_array() && IsFree(*op) && !op->Is(Opcode::kParameter) &&
-         !op->Is(Opcode::kGetTupleElement) && !op->Is(Opcode::kCustomCall);
+         !op->Is(Opcode::kGetTupleElement) && !op->Is(Opcode::kCustomCall) &&
+         !IsAsyncStep(*op);
 }
 
 InstructionList Followed(InstructionList values, Instruction* last) {

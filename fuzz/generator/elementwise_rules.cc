@@ -1,9 +1,13 @@
 #include <algorithm>
+#include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "fuzz/generator/operands.h"
 #include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
+#include "ir/directives/directives.h"
+#include "ir/graph/async_steps.h"
 
 namespace hlofuzz {
 namespace {
@@ -42,6 +46,12 @@ bool IsRare(Opcode opcode, ElementType type) {
                               kAsinh, kAcosh, kAtanh, kMulhi};
   return std::ranges::count(kRare, opcode) > 0 ||
          (IsComplex(type) && (opcode == kMaximum || opcode == kMinimum));
+}
+
+bool IsAllowed(const Features& features, Opcode opcode, ElementType type) {
+  if (opcode == Opcode::kExp2 || opcode == Opcode::kLog2)
+    return features.recent_ops;
+  return features.rare_ops || !IsRare(opcode, type);
 }
 
 // Keeps an integer op's second operand where XLA defines the result.
@@ -84,7 +94,7 @@ const OpInfo& ChoosePlainOp(Scope& scope, ElementType type,
   absl::InlinedVector<const OpInfo*, 128> ops;
   for (const OpInfo* op : PlainOps()) {
     if (Takes(*op, type) && suits(*op) &&
-        (scope.features().rare_ops || !IsRare(op->opcode, type)))
+        IsAllowed(scope.features(), op->opcode, type))
       ops.push_back(op);
   }
   return *scope.choices().OneOf(ops);
@@ -96,6 +106,60 @@ Instruction* Plain(Scope& scope) {
                  ChoosePlainOp(scope, value->shape().type(),
                                [](const OpInfo&) { return true; }),
                  value);
+}
+
+Instruction* Fma(Scope& scope) {
+  if (!scope.features().recent_ops) return nullptr;
+  Instruction* value = AnyArray(scope, kFloatKind);
+  // XLA's CPU backend lacks it for narrower types.
+  if (BitWidth(value->shape().type()) < 32 && !scope.features().rare_ops)
+    return nullptr;
+  Instruction* factor = WithShape(scope, value->shape());
+  // What is left of a product less itself is the error of its rounding.
+  Instruction* term =
+      scope.choices().Percent(25)
+          ? scope.Op(Opcode::kNegate,
+                     {scope.Op(Opcode::kMultiply, {value, factor})})
+          : Rearranged(scope, value->shape());
+  return scope.Op(Opcode::kFma, {value, factor, term});
+}
+
+// A function that says how far off it may be.
+Instruction* WithAccuracy(Scope& scope) {
+  using enum Opcode;
+  if (!scope.features().accuracies) return nullptr;
+  Choices& choices = scope.choices();
+  const std::string accuracy =
+      choices.Percent(40)
+          ? "{mode=highest}"
+          : absl::StrCat("{tolerance={atol=", choices.OneOf({0.0, 1e-3}),
+                         ",rtol=", choices.OneOf({0.0, 1e-2}),
+                         ",ulps=", choices.OneOf({1, 8}), "}}");
+  Attributes attributes;
+  attributes.SetOpaque(directive::kResultAccuracy, accuracy);
+  return scope.Op(choices.OneOf({kExponential, kExponentialMinusOne, kLog,
+                                 kLogPlusOne, kLogistic, kSine, kCosine, kTan,
+                                 kTanh, kSqrt, kRsqrt, kCbrt}),
+                  {AnyArray(scope, kFloatKind)}, {.attributes = attributes});
+}
+
+Instruction* StochasticConvert(Scope& scope) {
+  using enum ElementType;
+  Instruction* value = AnyArray(scope, kFloatKind);
+  const int width = BitWidth(value->shape().type());
+  if (width < 16) return nullptr;
+  const ElementType bits = width == 16 ? kU16 : width == 32 ? kU32 : kU64;
+  // Small numbers would always round the same way.
+  const Shape shape = Shape::Array(bits, value->shape().dims());
+  Instruction* random = scope.Op(
+      Opcode::kMultiply,
+      {WithShape(scope, shape),
+       Splat(scope, shape, static_cast<int64_t>(scope.choices().Bits() | 1))});
+  const TypeKinds kinds =
+      scope.features().beyond_xla ? kIntegerKinds | kFloatKind : kSignedKind;
+  return scope.Op(Opcode::kStochasticConvert, {value, random},
+                  {.shape = value->shape().WithType(
+                       scope.features().Type(scope.choices(), kinds))});
 }
 
 Instruction* CompareLike(Scope& scope, Instruction* lhs) {
@@ -168,7 +232,9 @@ Instruction* ReducePrecision(Scope& scope) {
 // merge the first and not the second.
 Instruction* Twin(Scope& scope) {
   const Instruction* original = scope.Find([](const Instruction& value) {
-    return !value.Is(Opcode::kParameter) && !value.Is(Opcode::kFusion);
+    // An async op is finished once, and has a computation of its own.
+    return !value.Is(Opcode::kParameter) && !value.Is(Opcode::kFusion) &&
+           !IsAsyncStep(value);
   });
   if (original == nullptr) return nullptr;
   Builder::Options options = {.attributes = original->attributes(),
@@ -177,7 +243,9 @@ Instruction* Twin(Scope& scope) {
     options.callees.push_back(callee);
   InstructionList operands = original->spec().operands;
   if (HasTrait(original->opcode(), kElementwise) && operands.size() == 2 &&
-      !original->Is(Opcode::kPower) && scope.choices().Percent(50)) {
+      !original->Is(Opcode::kPower) &&
+      !original->Is(Opcode::kStochasticConvert) &&
+      scope.choices().Percent(50)) {
     std::swap(operands[0], operands[1]);
   }
   if (original->Is(Opcode::kCompare) && scope.choices().Percent(50)) {
@@ -188,8 +256,11 @@ Instruction* Twin(Scope& scope) {
 }
 
 constexpr Rule kElementwiseRules[] = {
-    {Plain, 30},  {Compare, 3}, {Select, 4},         {Clamp, 1},
-    {Convert, 3}, {Twin, 3},    {ReducePrecision, 1}};
+    {Plain, 30},          {Compare, 3},
+    {Select, 4},          {Clamp, 1},
+    {Convert, 3},         {Twin, 3},
+    {ReducePrecision, 1}, {Fma, 5},
+    {WithAccuracy, 4},    {StochasticConvert, 1, 4}};
 
 }  // namespace
 

@@ -18,7 +18,7 @@ constexpr Odds kOdds[] = {{2, 0, 4, 5}, {12, 2, 6, 20}, {15, 40, 6, 5}};
 
 Families ChooseFamilies(Choices& choices, Aim aim) {
   Families families = kElementwiseFamily;
-  for (Families family = 2; family < kAllFamilies; family <<= 1) {
+  for (Families family = 2; family <= kLoopFamily; family <<= 1) {
     // Many of our passes are about calls and loops, and few about precision.
     const int of_calls = aim == Aim::kOwnPasses ? 65 : 35;
     if (choices.Percent(family >= kCallFamily        ? of_calls
@@ -29,6 +29,9 @@ Families ChooseFamilies(Choices& choices, Aim aim) {
   if (aim != Aim::kOwnPasses && families != kElementwiseFamily &&
       choices.Percent(40))
     families &= ~kElementwiseFamily;
+  if (choices.Percent(12)) families |= kDynamicFamily;
+  if (choices.Percent(aim == Aim::kOwnPasses ? 12 : 6))
+    families |= kOrderingFamily;
   return families;
 }
 
@@ -71,12 +74,24 @@ void ChooseScale(Choices& choices, const Odds& odds, Features& features) {
   }
 }
 
+ElementType AnyStorageType(Choices& choices, Aim aim) {
+  absl::InlinedVector<ElementType, 20> suitable;
+  for (const ElementTypeInfo& info : TypesWithValues()) {
+    // StableHLO has no integer of one bit, so XLA would never see the case.
+    if (IsStorageType(info.type) &&
+        (aim == Aim::kOwnPasses || BitWidth(info.type) > 1))
+      suitable.push_back(info.type);
+  }
+  return choices.OneOf(suitable);
+}
+
 }  // namespace
 
 ElementType AnyType(Choices& choices, TypeKinds kinds) {
   absl::InlinedVector<ElementType, 20> suitable;
   for (const ElementTypeInfo& info : TypesWithValues()) {
-    if (IsKind(info.type, kinds)) suitable.push_back(info.type);
+    if (IsKind(info.type, kinds) && !IsStorageType(info.type))
+      suitable.push_back(info.type);
   }
   return choices.OneOf(suitable);
 }
@@ -92,6 +107,8 @@ Features Features::Choose(Choices& choices, Aim aim) {
             : choices.OneOf({ElementType::kS32, ElementType::kF32}));
   }
   ChooseScale(choices, odds, features);
+  if (choices.Percent(12))
+    features.types.push_back(AnyStorageType(choices, aim));
   features.layouts = choices.Percent(30);
   features.values = {.special = choices.Percent(30),
                      .inexact = choices.Percent(40),
@@ -102,6 +119,10 @@ Features Features::Choose(Choices& choices, Aim aim) {
   if (features.effects) features.families |= kTupleFamily;
   features.odd_reducers = is_own && choices.Percent(35);
   features.mixed_operands = is_own && choices.Percent(30);
+  features.recent_ops = choices.Percent(20);
+  features.accuracies = choices.Percent(15);
+  features.library_calls = choices.Percent(8);
+  features.beyond_xla = is_own;
   return features;
 }
 

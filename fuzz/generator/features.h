@@ -23,7 +23,9 @@ inline constexpr Families kAlgebraFamily = 64;
 inline constexpr Families kPrecisionFamily = 128;
 inline constexpr Families kCallFamily = 256;
 inline constexpr Families kLoopFamily = 512;
-inline constexpr Families kAllFamilies = 1023;
+inline constexpr Families kDynamicFamily = 1024;
+inline constexpr Families kOrderingFamily = 2048;
+inline constexpr Families kAllFamilies = 4095;
 
 inline constexpr int64_t kMaxGeneratedRank = 8;
 
@@ -73,9 +75,21 @@ struct Features {
   bool odd_reducers = false;
   // Products of two types, and scalars beside arrays.
   bool mixed_operands = false;
+  // Ops that older jaxlibs lack, and so cannot judge: fma, exp2, log2 and scan.
+  bool recent_ops = false;
+  // Dots and functions that say how accurate they must be.
+  bool accuracies = false;
+  // JAX's custom-calls, which XLA has only if jax is installed beside jaxlib.
+  bool library_calls = false;
+  // What the newest XLA refuses on any CPU or GPU: `domain`, and a
+  // stochastic-convert to any type but a signed integer.
+  bool beyond_xla = false;
+  // As in Profile.
+  bool lowerable = false;
 };
 
-// Whatever the features are.
+// Whatever the features are, but no storage type (IsStorageType). A case has
+// those only if they are among its `types`.
 ElementType AnyType(Choices& choices, TypeKinds kinds);
 
 }  // namespace hlofuzz

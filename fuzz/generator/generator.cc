@@ -79,7 +79,8 @@ void Annotate(Module& module) {
     computation->mutable_attributes() = {{"execution_thread", "\"side\""}};
     for (Instruction* op : computation->instructions()) {
       op->mutable_attributes().set_metadata("{op_name=\"generated\"}");
-      if (op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution))
+      if ((op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution)) &&
+          op->directives().algorithm == DotAlgorithm::kUnset)
         op->mutable_attributes().SetOpaque(
             directive::kOperandPrecision,
             PrecisionsToString({Precision::kHighest, Precision::kHighest}));
@@ -94,6 +95,9 @@ Case GenerateCase(Choices& choices, const Profile& profile) {
   GeneratorState state = {.module = *generated.module,
                           .choices = choices,
                           .features = Features::Choose(choices, profile.aim)};
+  state.features.lowerable = profile.lowerable;
+  if (profile.lowerable)
+    state.features.families &= ~(kDynamicFamily | kOrderingFamily);
   state.room = RoomFor(profile, choices, state.features);
   for (const Trigger& trigger : profile.shunned) {
     if (choices.Percent(trigger.shunned_share))

@@ -76,6 +76,9 @@ InputUse InputUses::Of(const Instruction& value, int64_t element) const {
 }
 
 void InputUses::AddDemandsOf(const Instruction& op) {
+  const auto size = [&](int64_t operand, int64_t most) {
+    PassOn(*op.operand(operand), 0, {.last_index = most, .is_size = true});
+  };
   const auto index = [&](int64_t operand, int64_t last) {
     PassOn(*op.operand(operand), 0, {.last_index = last});
   };
@@ -98,7 +101,16 @@ void InputUses::AddDemandsOf(const Instruction& op) {
     case Opcode::kScatter:
       return index(op.operand_count() / 2, LastScatterStart(op));
     case Opcode::kConditional: return index(0, op.callee_count() - 1);
+    case Opcode::kSetDimensionSize:
+      return size(1, op.shape().dim(op.Get(attr::kDimensions)[0]));
+    case Opcode::kRaggedDot: {
+      const int64_t groups = op.operand(2)->shape().dims().back();
+      return size(2,
+                  op.operand(0)->shape().dim(op.Get(attr::kLhsRaggedDims)[0]) /
+                      std::max<int64_t>(groups, 1));
+    }
     case Opcode::kLog:
+    case Opcode::kLog2:
     case Opcode::kSqrt:
     case Opcode::kRsqrt:
     case Opcode::kPower: return PassOn(*op.operand(0), 0, {.positive = true});
@@ -122,7 +134,7 @@ void InputUses::Trace(const Demand& demand) {
   if (use.positive) {
     known.positive = true;
   } else {
-    known.last_index = use.last_index;
+    known = {use.last_index, known.positive, use.is_size};
   }
 
   const auto& [op, element] = place;

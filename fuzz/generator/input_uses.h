@@ -16,6 +16,8 @@ struct InputUse {
   // The largest index that is in range for all of them.
   std::optional<int64_t> last_index;
   bool positive = false;
+  // Whether it is a size, for which XLA defines nothing outside that range.
+  bool is_size = false;
 };
 
 // Traces index operands and the arguments of roots and logarithms back to where

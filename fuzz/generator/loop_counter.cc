@@ -1,5 +1,7 @@
 #include "fuzz/generator/loop_counter.h"
 
+#include <algorithm>
+
 namespace hlofuzz {
 namespace {
 
@@ -75,7 +77,9 @@ LoopCounter ChooseLoopCounter(Choices& choices, const Features& features) {
     const int64_t actual = RunLoop(counter);
     if (actual <= kMaxTrips && 2 * actual >= trips) return counter;
   }
-  return {.type = type, .bound = trips};
+  return {.type = type,
+          .bound = std::min(
+              trips, IsStorageType(type) ? HighestInteger(type) : trips)};
 }
 
 }  // namespace hlofuzz

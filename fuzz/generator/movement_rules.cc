@@ -79,6 +79,9 @@ Instruction* BitcastConvert(Scope& scope) {
   Instruction* value = AnyArray(scope, kIntegerKinds | kFloatKind);
   const ElementType from = value->shape().type();
   const ElementType to = BitPatternType(scope);
+  // Six bits divide no other width.
+  if (BitWidth(from) % BitWidth(to) != 0 && BitWidth(to) % BitWidth(from) != 0)
+    return nullptr;
   Dims sizes = value->shape().dims();
   if (BitWidth(from) > BitWidth(to))
     sizes.push_back(BitWidth(from) / BitWidth(to));

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <string>
 
 #include "fuzz/generator/operands.h"
 #include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
+#include "ir/directives/directives.h"
 
 namespace hlofuzz {
 namespace {
@@ -35,6 +37,19 @@ ElementType PartnerType(Scope& scope, ElementType type) {
              : type;
 }
 
+// Says how many bits a dot of two f32 arrays must use.
+void AskForAccuracy(Choices& choices, Attributes& attributes) {
+  if (choices.Percent(60)) {
+    const auto last = static_cast<int64_t>(DotAlgorithm::kUnread) - 1;
+    return attributes.SetOpaque(directive::kAlgorithm,
+                                std::string(NameOf(static_cast<DotAlgorithm>(
+                                    choices.Between(1, last)))));
+  }
+  const auto any = [&] { return static_cast<Precision>(choices.Below(3)); };
+  attributes.SetOpaque(directive::kOperandPrecision,
+                       PrecisionsToString({any(), any()}));
+}
+
 Instruction* Dot(Scope& scope) {
   Choices& choices = scope.choices();
   Instruction* lhs = AnyArray(scope, kNumberKinds, 1);
@@ -64,6 +79,9 @@ Instruction* Dot(Scope& scope) {
         .Set(attr::kLhsBatchDims, Dims(paired.begin(), paired.begin() + batch))
         .Set(attr::kRhsBatchDims, Dims(places.begin(), places.begin() + batch));
   }
+  if (scope.features().accuracies && shape.type() == ElementType::kF32 &&
+      rhs->shape().type() == ElementType::kF32)
+    AskForAccuracy(choices, options.attributes);
   const std::optional<Shape> product =
       Builder::ShapeOf(Opcode::kDot, {lhs, rhs}, options);
   if (!product.has_value() ||
@@ -255,12 +273,13 @@ Instruction* RandomBits(Scope& scope) {
   Instruction* state = WithShape(
       scope,
       Shape::Array(ElementType::kU64, {philox ? choices.Between(2, 3) : 2}));
+  const Shape bits = RandomShape(scope, kUnsignedKind);
+  if (IsStorageType(bits.type())) return nullptr;
   return scope.Op(
       Opcode::kRngBitGenerator, {state},
       {.attributes = {attr::kRngAlgorithm,
                       philox ? RngAlgorithm::kPhilox : RngAlgorithm::kThreeFry},
-       .shape =
-           Shape::Tuple({state->shape(), RandomShape(scope, kUnsignedKind)})});
+       .shape = Shape::Tuple({state->shape(), bits})});
 }
 
 constexpr Rule kNumericalRules[] = {{Dot, 9},          {Convolution, 9},

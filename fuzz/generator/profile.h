@@ -35,6 +35,8 @@ struct Profile {
   // cases that start from them.
   std::vector<std::shared_ptr<const Module>> pieces = {};
   int spliced_share = 80;
+  // Whether cases keep to what hlofuzz's own lowering takes (docs/cuda.md).
+  bool lowerable = false;
 };
 
 }  // namespace hlofuzz

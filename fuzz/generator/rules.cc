@@ -23,6 +23,11 @@ constexpr std::pair<Families, absl::Span<const Rule> (*)()> kFamilies[] = {
     {kPrecisionFamily, PrecisionRules},
     {kCallFamily, CallRules},
     {kLoopFamily, LoopRules},
+    {kDynamicFamily, DynamicRules},
+    {kOrderingFamily, OrderingRules},
+    {kNumericalFamily, GroupedDotRules},
+    {kNumericalFamily, LibraryRules},
+    {kLoopFamily, ScanRules},
 };
 
 const Rule& ChooseRule(Scope& scope, Families families, int64_t room) {
@@ -57,7 +62,8 @@ Instruction* ApplyRules(Scope& scope, int64_t room) {
   const Rule& rule = ChooseRule(scope, scope.families(), room);
   Instruction* value = rule.apply(scope);
   if (value == nullptr || !value->shape().is_array() ||
-      !value->uses().empty() || scope.state().too_costly)
+      value->shape().is_dynamic() || !value->uses().empty() ||
+      scope.state().too_costly)
     return value;
   const bool rearranges =
       HasTrait(value->opcode(), kMovesData) || value->Is(Opcode::kReduce);
@@ -78,7 +84,8 @@ Instruction* ApplyRules(Scope& scope, int64_t room) {
 void Pin(Scope& scope, Instruction* value) {
   if (!scope.features().effects || (scope.families() & kTupleFamily) == 0)
     return;
-  if (scope.choices().Percent(15)) AddSideEffect(scope, value);
+  if (!value->shape().is_dynamic() && scope.choices().Percent(15))
+    AddSideEffect(scope, value);
   if (value->Is(Opcode::kParameter)) return;
   if (!value->Is(Opcode::kCustomCall) && scope.choices().Percent(10))
     value->mutable_attributes().SetOpaque(directive::kSharding,

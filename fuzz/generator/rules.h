@@ -29,6 +29,12 @@ absl::Span<const Rule> AlgebraRules();
 absl::Span<const Rule> PrecisionRules();
 absl::Span<const Rule> CallRules();
 absl::Span<const Rule> LoopRules();
+absl::Span<const Rule> DynamicRules();
+absl::Span<const Rule> OrderingRules();
+// The first two of these belong to the numerical family, and the last to loops.
+absl::Span<const Rule> GroupedDotRules();
+absl::Span<const Rule> LibraryRules();
+absl::Span<const Rule> ScanRules();
 
 // Applies rules until they have added about `count` instructions, and offers
 // their results. A result that hides its operands is mostly taken back.

@@ -13,6 +13,9 @@ Opcode ChooseOp(Choices& choices, ElementType type) {
   using enum Opcode;
   if (type == ElementType::kPred) return choices.OneOf({kOr, kAnd, kXor});
   if (IsComplex(type)) return choices.OneOf({kAdd, kAdd, kMultiply});
+  // A type without zero has no identity for a sum.
+  if (IsFloat(type) && FormatOf(type).is_scale)
+    return choices.OneOf({kMaximum, kMinimum, kMultiply});
   if (IsInteger(type) && choices.Percent(25))
     return choices.OneOf({kOr, kAnd, kXor});
   return choices.OneOf({kAdd, kAdd, kAdd, kMaximum, kMinimum, kMultiply});
@@ -30,6 +33,7 @@ Literal IdentityOf(Opcode opcode, ElementType type) {
         type, lowest ? LowestInteger(type) : HighestInteger(type));
   }
   const FloatFormat format = FormatOf(type);
+  if (format.is_scale && lowest) return Literal::Float(type, format.Decode(0));
   const double end = format.has_infinity ? HUGE_VAL : format.Largest();
   return Literal::Float(type, lowest ? -end : end);
 }

@@ -70,7 +70,9 @@ Instruction* Scope::Op(Opcode opcode, InstructionSpan operands,
       Evaluate(*instruction, arguments, BudgetFor(features()));
 
   if (value.ok()) return Record(instruction, *std::move(value));
-  if (!absl::IsResourceExhausted(value.status())) HLO_CHECK_OK(value.status());
+  if (!absl::IsResourceExhausted(value.status()) &&
+      !absl::IsUnimplemented(value.status()))
+    HLO_CHECK_OK(value.status());
   state_.too_costly = true;
   return Record(instruction, std::nullopt);
 }
@@ -127,7 +129,7 @@ Instruction* Scope::Find(absl::FunctionRef<bool(const Instruction&)> suits) {
           ? 1 + choices().Below(offered_.size())
           : offered_.size();
   for (size_t i = end; i-- > end - std::min(end, kRecentValues);) {
-    if (suits(*offered_[i])) {
+    if (!offered_[i]->shape().is_dynamic() && suits(*offered_[i])) {
       candidates.insert(candidates.end(), offered_[i]->uses().empty() ? 4 : 1,
                         offered_[i]);
     }

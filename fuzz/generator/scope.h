@@ -26,7 +26,8 @@ struct GeneratorState {
   std::vector<Computation*> reducers;
   // Of the known bugs that this case keeps clear of.
   std::vector<const Trigger*> shunned;
-  // Set when an instruction was too large or too slow to evaluate.
+  // Set when an instruction was too large or too slow to evaluate, or when XLA
+  // does not define its result.
   bool too_costly = false;
 };
 
@@ -64,7 +65,7 @@ class Scope {
   // its argument.
   Instruction* Offer(Instruction* value);
   // An offered array for which `suits` holds, or null. Recent and unused ones
-  // are likelier, so that chains form.
+  // are likelier, so that chains form. It is never a dynamic array.
   Instruction* Find(absl::FunctionRef<bool(const Instruction&)> suits);
   // Offers an array, and has the next Find give it if it suits.
   void Suggest(Instruction* value) {

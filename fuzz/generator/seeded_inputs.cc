@@ -13,8 +13,9 @@ namespace {
 Literal RandomArray(Choices& choices, const Shape& shape, const InputUse& use) {
   const ElementType type = shape.type();
   const auto part = [&] {
-    return use.positive ? 0.125 + choices.Fraction()
-                        : 2 * choices.Fraction() - 1;
+    return use.positive || type == ElementType::kF8E8M0FNU
+               ? 0.125 + choices.Fraction()
+               : 2 * choices.Fraction() - 1;
   };
   Literal array(shape);
   for (int64_t i = 0; i < array.size(); ++i) {
@@ -27,8 +28,11 @@ Literal RandomArray(Choices& choices, const Shape& shape, const InputUse& use) {
     } else {
       const auto last = static_cast<int64_t>(std::min<uint64_t>(
           std::max<int64_t>(*use.last_index, 0), HighestInteger(type)));
-      array.Set(i, choices.Percent(5) ? choices.OneOf<int64_t>({-1, last + 1})
-                                      : choices.Between(0, last));
+      // A size of 0 would leave nothing to compare.
+      const int64_t first = use.is_size ? std::min<int64_t>(last, 1) : 0;
+      array.Set(i, !use.is_size && choices.Percent(5)
+                       ? choices.OneOf<int64_t>({-1, last + 1})
+                       : choices.Between(first, last));
     }
   }
   return array;
@@ -40,6 +44,11 @@ absl::StatusOr<std::vector<Literal>> SeededInputs(const Module& module,
                                                   uint64_t seed,
                                                   const Budget& budget) {
   HLO_RETURN_IF_ERROR(CheckRunnable(module));
+  return SeededInputsIfTheyFit(module, seed, budget);
+}
+
+absl::StatusOr<std::vector<Literal>> SeededInputsIfTheyFit(
+    const Module& module, uint64_t seed, const Budget& budget) {
   HLO_RETURN_IF_ERROR(CheckInputsFit(module, budget));
   const InputUses uses(module);
   Choices choices(seed);

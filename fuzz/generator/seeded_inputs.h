@@ -18,6 +18,11 @@ absl::StatusOr<std::vector<Literal>> SeededInputs(const Module& module,
                                                   uint64_t seed,
                                                   const Budget& budget = {});
 
+// The same, but it fails only if the inputs themselves do not fit in the
+// budget.
+absl::StatusOr<std::vector<Literal>> SeededInputsIfTheyFit(
+    const Module& module, uint64_t seed, const Budget& budget);
+
 }  // namespace hlofuzz
 
 #endif  // HLOFUZZ_FUZZ_GENERATOR_SEEDED_INPUTS_H_

@@ -68,7 +68,10 @@ Literal RandomValues(Choices data, const Shape& shape, ValueKinds kinds) {
            data.Below(one_in) == 0;
   };
   const auto part = [&] {
-    return special() ? SpecialFloat(data, type) : OrdinaryFloat(data, kinds);
+    if (special()) return SpecialFloat(data, type);
+    return FormatOf(type).is_scale
+               ? std::ldexp(1, static_cast<int>(data.Between(-4, 4)))
+               : OrdinaryFloat(data, kinds);
   };
   for (int64_t i = 0; i < values.size(); ++i) {
     if (IsKind(type, kBitKinds)) {

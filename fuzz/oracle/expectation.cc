@@ -95,9 +95,7 @@ std::pair<int64_t, int64_t> EndsThatExclude(int64_t actual, int64_t exact,
                                             const IntegerSet& set,
                                             ElementType type) {
   const auto is_below = [&](int64_t value) {
-    return IsSigned(type)
-               ? value < actual
-               : static_cast<uint64_t>(value) < static_cast<uint64_t>(actual);
+    return IsLessIn(type, value, actual);
   };
   const absl::Span<const int64_t> listed = set.listed();
   const auto above = std::ranges::partition_point(listed, is_below);

@@ -34,6 +34,8 @@ absl::Status Trial::RunOriginal() {
   HLO_ASSIGN_OR_RETURN(const Evaluation reference,
                        Evaluate(*test_case.module, test_case.inputs, budget));
   exact = reference.result;
+  // A dynamic array may have fewer elements than its shape allows.
+  verdict.elements = Expectation::OfBits(exact).decided();
   exhibits.ShowArrays("expected.npz", exact);
   budget.trips = reference.trips * kTripFactorOfAHang + kTripsToSpare;
   side_effects = reference.side_effects;

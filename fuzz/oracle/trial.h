@@ -51,6 +51,8 @@ std::optional<Verdict> JudgePasses(Trial& trial, const Module& rewritten);
 
 // judge_target.cc
 Verdict JudgeTarget(Trial& trial, const Case& rewritten);
+// For a module that has no reference result. Only a crash ends the trial.
+std::optional<Verdict> JudgeCompilation(Trial& trial, const Module& module);
 
 }  // namespace hlofuzz
 

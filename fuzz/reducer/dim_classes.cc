@@ -4,12 +4,15 @@
 
 #include "ir/custom_call/registry.h"
 #include "ir/ops/indexing.h"
+#include "reference_interp/library/jax_calls.h"
+#include "reference_interp/library/linalg_call.h"
 
 namespace hlofuzz {
 namespace {
 
 bool HasUnknownRule(const Instruction& op) {
   if (!op.Is(Opcode::kCustomCall)) return op.Is(Opcode::kOpaque);
+  if (IsLibraryCall(op)) return false;
   // An annotation keeps each dimension in its place, unless it names a layout.
   return !IsAnnotation(op.Get(attr::kCustomCallTarget)) ||
          !op.attributes().OpaqueText("operand_layout_constraints").empty();
@@ -49,8 +52,12 @@ DimClasses::DimClasses(const Module& module) {
     const auto is_unknown = [](const Instruction* other) {
       return HasUnknownRule(*other);
     };
+    const bool is_given =
+        op->Is(Opcode::kConstant) ||
+        (op->Is(Opcode::kParameter) && op->parent()->is_entry());
     const bool in_signature = op->is_root() || op->Is(Opcode::kParameter);
-    if (HasUnknownRule(*op) || op->shape().is_dynamic() ||
+    if (HasUnknownRule(*op) || op->shape().is_unbounded() ||
+        (is_given && op->shape().is_dynamic()) ||
         std::ranges::any_of(op->users(), is_unknown) ||
         (in_signature &&
          std::ranges::any_of(op->parent()->caller_instructions(),
@@ -90,6 +97,14 @@ void DimClasses::Tie(Run a, DimSpan a_dims, Run b, DimSpan b_dims) {
     Tie(a.first + a_dims[i], b.first + b_dims[i]);
 }
 
+DimClasses::Run DimClasses::RunOfElement(const Instruction& tuple,
+                                         int64_t index) const {
+  int64_t first = runs_.at(&tuple).first;
+  for (int64_t i = 0; i < index; ++i)
+    first += std::ssize(AllSizes(tuple.shape().element(i)));
+  return {first, std::ssize(AllSizes(tuple.shape().element(index)))};
+}
+
 // To the get-tuple-elements that read them.
 void DimClasses::TieElements(const Instruction& tuple) {
   Dims firsts = {runs_[&tuple].first};
@@ -99,6 +114,66 @@ void DimClasses::TieElements(const Instruction& tuple) {
     if (user->Is(Opcode::kGetTupleElement))
       Tie(runs_[user], {firsts[user->Get(attr::kIndex)], runs_[user].count});
   }
+}
+
+// A square matrix stays square, and a vector stays as long as its side.
+void DimClasses::TieEqualSizes(const Instruction& op) {
+  std::vector<Run> runs = {runs_[&op]};
+  for (const Instruction* operand : op.operands())
+    runs.push_back(runs_[operand]);
+  Dims dims;
+  for (const Run run : runs) {
+    for (int64_t i = 0; i < run.count; ++i) dims.push_back(run.first + i);
+  }
+  for (const int64_t a : dims) {
+    for (const int64_t b : dims) Tie(a, b);
+  }
+}
+
+// The callee sees an input or an output without the scanned dimension.
+void DimClasses::TieScan(const Instruction& op) {
+  const Dims& along = op.Get(attr::kDimensions);
+  const int64_t carries = op.Get(attr::kNumCarries);
+  const auto tie = [&](Run whole, Run step) {
+    if (whole.count == step.count) return Tie(whole, step);
+    Tie(whole, OtherDims(whole.count, along), step, Sequence(step.count));
+    Tie(whole, along, runs_[op.operand(0)],
+        op.operand_count() > carries ? along : Dims());
+  };
+  for (int64_t i = 0; i < op.operand_count(); ++i)
+    tie(runs_[op.operand(i)], runs_[op.callee()->parameter(i)]);
+  const std::vector<Run> results = ArraysOf(op);
+  const std::vector<Run> steps = ArraysOf(*op.callee()->root());
+  for (size_t i = 0; i < results.size(); ++i) tie(results[i], steps[i]);
+  for (int64_t i = 1; i <= carries; ++i)
+    Tie(results.end()[-i], runs_[op.operands().end()[-i]]);
+}
+
+// Its shape is ((operands), result, context...).
+void DimClasses::TieAsyncStart(const Instruction& op) {
+  int64_t first = runs_[&op].first;
+  for (int64_t i = 0;
+       i < std::min(op.operand_count(), std::ssize(op.callee()->parameters()));
+       ++i) {
+    const Run operand = runs_[op.operand(i)];
+    Tie(operand, runs_[op.callee()->parameter(i)]);
+    Tie(operand,
+        {first,
+         std::min(operand.count, runs_[&op].first + runs_[&op].count - first)});
+    first += operand.count;
+  }
+  Tie(RunOfElement(op, 1), runs_[op.callee()->root()]);
+}
+
+// The result's sizes follow from the operands', so only those are tied.
+void DimClasses::TieRaggedDot(const Instruction& op) {
+  const Run rhs = runs_[op.operand(1)];
+  const Run sizes = runs_[op.operand(2)];
+  Tie(runs_[op.operand(0)],
+      Concat(op.Get(attr::kLhsBatchDims), op.Get(attr::kLhsContractingDims)),
+      rhs,
+      Concat(op.Get(attr::kRhsBatchDims), op.Get(attr::kRhsContractingDims)));
+  Tie(rhs, op.Get(attr::kRhsGroupDims), sizes, {sizes.count - 1});
 }
 
 void DimClasses::TieIndexing(const Instruction& op) {
@@ -142,7 +217,7 @@ void DimClasses::TieOperands(Instruction& op) {
 
   const Run result = runs_[&op];
   const Run lhs = runs_[op.operands().front()];
-  const Run rhs = runs_[op.operands().back()];
+  const Run rhs = runs_[op.operand(op.operand_count() > 1 ? 1 : 0)];
   const Dims& dimensions = op.Get(attr::kDimensions);
   std::vector<Run> arrays = ArraysOf(op);
   for (const Instruction* operand : op.operands())
@@ -162,7 +237,16 @@ void DimClasses::TieOperands(Instruction& op) {
       return Tie(lhs, Sequence(lhs.count), result, dimensions);
     case Opcode::kTranspose:
       return Tie(lhs, dimensions, result, Sequence(result.count));
+    case Opcode::kCustomCall:
+      if (!LinalgCall::Of(op).has_value()) break;
+      return TieEqualSizes(op);
+    case Opcode::kScan: return TieScan(op);
+    case Opcode::kAsyncStart: return TieAsyncStart(op);
+    case Opcode::kAsyncUpdate: return Tie(result, lhs);
+    case Opcode::kAsyncDone:
+      return Tie(result, RunOfElement(*op.operand(0), 1));
     case Opcode::kReshape:
+    case Opcode::kDynamicReshape:
     case Opcode::kBitcast: return TieReshaped(op);
     case Opcode::kGather:
     case Opcode::kScatter: return TieIndexing(op);
@@ -178,6 +262,10 @@ void DimClasses::TieOperands(Instruction& op) {
         Tie(result, others, array, others);
       }
       return;
+    case Opcode::kScaledDot:
+      Tie(lhs, runs_[op.operand(2)]);
+      Tie(rhs, runs_[op.operand(3)]);
+      [[fallthrough]];
     case Opcode::kDot: {
       const Dims left = Concat(op.Get(attr::kLhsBatchDims),
                                op.Get(attr::kLhsContractingDims));
@@ -190,6 +278,7 @@ void DimClasses::TieOperands(Instruction& op) {
       return Tie(rhs, OtherDims(rhs.count, right), result,
                  OtherDims(result.count, Sequence(std::ssize(leading))));
     }
+    case Opcode::kRaggedDot: return TieRaggedDot(op);
     case Opcode::kConvolution: {
       const auto& [input, kernel, output] = op.Get(attr::kDimLabels);
       Tie(lhs, {input[0]}, result, {output[0]});

@@ -38,6 +38,11 @@ class DimClasses {
   void Tie(Run a, DimSpan a_dims, Run b, DimSpan b_dims);
   void TieOperands(Instruction& op);
   void TieElements(const Instruction& tuple);
+  Run RunOfElement(const Instruction& tuple, int64_t index) const;
+  void TieEqualSizes(const Instruction& op);
+  void TieScan(const Instruction& op);
+  void TieAsyncStart(const Instruction& op);
+  void TieRaggedDot(const Instruction& op);
   void TieIndexing(const Instruction& op);
   void TieReshaped(const Instruction& op);
 

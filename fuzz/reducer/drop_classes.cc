@@ -2,6 +2,7 @@
 
 #include "fuzz/editing/shardings.h"
 #include "fuzz/reducer/refit.h"
+#include "reference_interp/library/jax_calls.h"
 
 namespace hlofuzz {
 namespace {
@@ -61,6 +62,7 @@ class OpEditor {
     if (op_.operands().empty()) return;
     const Dropping first = In(*op_.operands().front());
     const Dropping last = In(*op_.operands().back());
+    const Dropping second = In(*op_.operand(op_.operand_count() > 1 ? 1 : 0));
     Renumber(attr::kDimensions, op_.Is(Opcode::kBroadcast) ? result : first);
     for (const auto key :
          {attr::kLhsBatchDims, attr::kLhsContractingDims,
@@ -69,9 +71,11 @@ class OpEditor {
           attr::kScatterDimsToOperandDims, attr::kInputBatchingDims}) {
       Renumber(key, first);
     }
-    for (const auto key : {attr::kRhsBatchDims, attr::kRhsContractingDims,
-                           attr::kUpdateWindowDims})
-      Renumber(key, last);
+    for (const auto key :
+         {attr::kRhsBatchDims, attr::kRhsContractingDims, attr::kRhsGroupDims})
+      Renumber(key, second);
+    Renumber(attr::kUpdateWindowDims, last);
+    Renumber(attr::kLhsRaggedDims, first);
     Renumber(attr::kFeatureIndex, first);
     Renumber(attr::kOffsetDims, result);
     Shorten(attr::kSlice, first);
@@ -101,8 +105,14 @@ class OpEditor {
       rest.remove_prefix(array.rank());
       const Dims sizes = dropping.Shortened(array.dims());
       if (sizes == array.dims()) return array;
+      uint64_t bounded = 0;
+      for (int64_t dim = 0; dim < array.rank(); ++dim) {
+        if (array.is_bounded(dim) && !dropping.Takes(dim))
+          bounded |= uint64_t{1} << dropping.Renumbered(dim);
+      }
       return Shape::Array(array.type(), sizes)
-          .WithLayout(dropping.Renumbered(array.minor_to_major()));
+          .WithLayout(dropping.Renumbered(array.minor_to_major()))
+          .WithBoundedDims(bounded);
     }));
   }
 
@@ -147,12 +157,15 @@ void DropClasses(Draft& draft, const DimClasses& classes, DimSpan dropped) {
   Dims ascending(dropped.begin(), dropped.end());
   std::ranges::sort(ascending);
   for (Instruction* op : draft.instructions()) {
+    const Shape shape = op->shape();
     OpEditor editor(*op, classes, ascending);
     editor.EditAttributes();
     editor.EditShape();
     RemakeValue(draft, op, [](const Literal& old, const Shape& shape) {
       return old.WithShape(shape);
     });
+    // A library takes matrices, whatever their sizes.
+    if (IsLibraryCall(*op) && op->shape() != shape) draft.Abandon();
     // The text of a pad has no way to say that there are no dimensions.
     if (op->Is(Opcode::kPad) && op->shape().rank() == 0) draft.Abandon();
   }

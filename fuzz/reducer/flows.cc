@@ -7,6 +7,8 @@ std::vector<std::pair<Instruction*, Instruction*>> FlowsThrough(
   std::vector<std::pair<Instruction*, Instruction*>> flows;
   switch (op->opcode()) {
     case Opcode::kCopy:
+    case Opcode::kAddDependency:
+    case Opcode::kDomain:
     case Opcode::kOptBarrier: return {{op, op->operand(0)}};
     case Opcode::kWhile:
       return {{op, op->operand(0)},

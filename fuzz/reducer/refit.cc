@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "ir/graph/infer_shape.h"
+#include "ir/scanner.h"
 #include "ir/shape/offsets.h"
+#include "ir/text/shape_text.h"
 
 namespace hlofuzz {
 namespace {
@@ -19,7 +23,9 @@ Shape WithSizes(const Shape& shape, DimSpan sizes) {
     sizes.remove_prefix(array.rank());
     if (own == DimSpan(array.dims())) return array;
     const absl::StatusOr<Shape> resized = Shape::Create(array.type(), own);
-    return resized.ok() ? resized->WithLayout(array.minor_to_major()) : array;
+    return resized.ok() ? resized->WithLayout(array.minor_to_major())
+                              .WithBoundedDims(array.bounded_dims())
+                        : array;
   });
 }
 
@@ -40,6 +46,27 @@ Value Resized(const Literal& old, const Shape& shape, Keep keep) {
     }
   } while (NextIndex(index, shape.dims()));
   return old.Take(shape, offsets);
+}
+
+// The constraints spell out the operands' sizes again.
+void FitLayoutConstraints(Instruction& call) {
+  constexpr absl::string_view kName = "operand_layout_constraints";
+  Scanner scanner(call.attributes().OpaqueText(kName), "");
+  if (!scanner.Accept('{')) return;
+  std::vector<std::string> shapes;
+  bool changes = false;
+  for (const Instruction* operand : call.operands()) {
+    const Shape old = ReadShape(scanner);
+    scanner.Accept(',');
+    if (!scanner.ok() || !old.is_array() ||
+        old.rank() != operand->shape().rank())
+      return;
+    changes |= old.dims() != operand->shape().dims();
+    shapes.push_back(WithSizes(old, operand->shape().dims()).ToString());
+  }
+  if (changes)
+    call.mutable_attributes().SetOpaque(
+        kName, absl::StrCat("{", absl::StrJoin(shapes, ", "), "}"));
 }
 
 // Makes the attributes ask for the result's sizes, as far as the operand's
@@ -91,6 +118,7 @@ void FitAttributes(Instruction& op) {
       if (!window.empty()) attributes.Set(attr::kWindow, window);
       break;
     }
+    case Opcode::kCustomCall: FitLayoutConstraints(op); break;
     case Opcode::kTopK:
       attributes.Set(
           attr::kK, std::min(op.shape().element(0).dims().back(), room.back()));
@@ -130,7 +158,8 @@ Dims ReshapedSizes(const Instruction& op, const DimClasses& classes) {
 std::optional<Dims> NeededSizes(const Instruction& op,
                                 const DimClasses& classes) {
   if (op.operands().empty()) return AllSizes(op.shape());
-  if (op.Is(Opcode::kReshape)) return ReshapedSizes(op, classes);
+  if (op.Is(Opcode::kReshape) || op.Is(Opcode::kDynamicReshape))
+    return ReshapedSizes(op, classes);
   const absl::StatusOr<Shape> inferred = InferShape(op.spec(), &op.shape());
   return inferred.ok() ? std::optional(AllSizes(*inferred)) : std::nullopt;
 }
@@ -154,6 +183,19 @@ double ElementsOf(const Shape& shape) {
   for (const Shape& array : shape.Leaves())
     count += static_cast<double>(array.element_count());
   return count;
+}
+
+// A size that is a parameter or a constant shrinks with its bound.
+void FitDynamicSize(Draft& draft, const Instruction& set_size) {
+  Instruction* size = set_size.operand(1);
+  const int64_t bound =
+      set_size.shape().dim(set_size.Get(attr::kDimensions)[0]);
+  const std::optional<Literal> value =
+      IsLeaf(*size) ? draft.ValueOf(*size) : std::nullopt;
+  // Some padding stays, since most such bugs need it.
+  if (value.has_value() && value->Get<int64_t>(0) > bound)
+    draft.SetValue(size, Literal::Integer(ElementType::kS32,
+                                          std::max<int64_t>(bound - 1, 0)));
 }
 
 }  // namespace
@@ -198,6 +240,7 @@ void Refit(Draft& draft, const DimClasses& classes, Dims sizes, Keep keep) {
     RemakeValue(draft, op, [&](const Literal& old, const Shape& shape) {
       return Resized(old, shape, keep);
     });
+    if (op->Is(Opcode::kSetDimensionSize)) FitDynamicSize(draft, *op);
   }
 }
 

@@ -38,7 +38,8 @@ class KernelTarget final : public Target {
     return {.aim = Aim::kOwnPasses,
             .runs_in_process = true,
             .compiles_ahead = true,
-            .ignores_operand_precision = true};
+            .ignores_operand_precision = true,
+            .needs_lowering = true};
   }
   bool is_own_backend() const override { return true; }
   bool is_spent() const override { return is_spent_; }

@@ -27,6 +27,11 @@ inline constexpr char kTupleConstants[] = "tuple constants";
 inline constexpr char kOwnCustomCalls[] = "hlofuzz's custom-calls";
 inline constexpr char kDefaultPrecision[] = "default precision";
 inline constexpr char kDotAlgorithms[] = "dot algorithms";
+inline constexpr char kAsync[] = "asynchrony";
+inline constexpr char kMixedPrecision[] = "mixed precision";
+inline constexpr char kCallbacks[] = "callbacks";
+inline constexpr char kUnknownOps[] = "outputs of unknown ops";
+inline constexpr char kStableHloImport[] = "import of the StableHLO text";
 // Before the name of one.
 inline constexpr char kOption[] = "option ";
 }  // namespace dropped

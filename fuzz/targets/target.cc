@@ -55,7 +55,8 @@ TargetTraits Target::traits() const {
   return {.aim = is_reference() || is_own_backend() ? Aim::kOwnPasses
                                                     : Aim::kOtherPasses,
           .runs_in_process = is_own_backend(),
-          .compiles_ahead = is_own_backend()};
+          .compiles_ahead = is_own_backend(),
+          .needs_lowering = is_own_backend()};
 }
 
 Coverage Target::CoverageOf(const Module& module) const {

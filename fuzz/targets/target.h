@@ -22,6 +22,8 @@
 
 namespace hlofuzz {
 
+class Jaxlib;
+
 // $TMPDIR, or /tmp.
 std::filesystem::path DefaultScratch();
 
@@ -93,6 +95,8 @@ struct TargetTraits {
   // Whether a product uses all bits of its operands whatever its
   // `operand_precision`, and so needs no wider range for that.
   bool ignores_operand_precision = false;
+  // Whether it takes only what hlofuzz's own lowering does (docs/cuda.md).
+  bool needs_lowering = false;
 };
 
 // How much of a module a target puts to the test.
@@ -109,12 +113,14 @@ struct DeviceResult {
 };
 
 // A case that went wrong on a target, and what shows that it did. A crash, a
-// hang or an error needs neither of the last two.
+// hang or an error needs only the first two.
 struct Reproduction {
   const Module& module;
   absl::Span<const Literal> inputs;
   std::optional<Outlier> outlier;
   std::optional<FalseTripCount> false_trip_count;
+  // If a dynamic array has the wrong size: the right sizes of all outputs.
+  std::vector<Dims> output_sizes = {};
 };
 
 // An error for Target::Run, when the fault is hlofuzz's own: it cannot drive
@@ -143,6 +149,9 @@ class Target {
   // override traits(), gets the traits of cuda-host. Nothing else reads this.
   virtual bool is_own_backend() const { return false; }
 
+  // The Python process that it has XLA in, if any. It can convert files too.
+  virtual Jaxlib* jaxlib() { return nullptr; }
+
   // Says what is missing, if the target cannot work here. After this, the
   // process may be unfit to fork workers.
   virtual absl::Status Probe() { return absl::OkStatus(); }
@@ -157,6 +166,11 @@ class Target {
   virtual absl::StatusOr<Literal> Run(const Module& module,
                                       absl::Span<const Literal> inputs,
                                       const Budget& budget) = 0;
+
+  // Does what Run does before the module runs. Errors are as Run's.
+  virtual absl::Status CompileOnly(const Module& /*module*/) {
+    return absl::OkStatus();
+  }
 
   // Of the last Run: the result of each device that disagrees with the first.
   // These must be right too.

@@ -6,6 +6,7 @@
 #include "base/status.h"
 #include "base/subprocess.h"
 #include "fuzz/case/files.h"
+#include "fuzz/targets/xla/jaxlib.h"
 #include "nlohmann/json.hpp"
 
 namespace hlofuzz {
@@ -38,6 +39,17 @@ absl::StatusOr<Verdict> InFreshWorker(
   while (worker->verdicts().empty()) Worker::Poll({worker.get()});
   HLO_RETURN_IF_ERROR(CheckCanDrive(worker->verdicts().front()));
   return std::move(worker->verdicts().front());
+}
+
+std::string LineOf(const Json& request) {
+  return request.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+// A worker sends only verdicts, so one stands for the status of other work.
+Verdict ReplyWith(const absl::Status& status, const Target& target) {
+  return {.kind = std::string(absl::IsAborted(status) ? kind::kCrash : ""),
+          .detail = std::string(status.message()),
+          .version = target.version()};
 }
 
 Verdict AskCommand(const Setup& setup, const fs::path& file) {
@@ -80,8 +92,7 @@ absl::StatusOr<std::string> ProbeIsolated(const Setup& setup) {
   HLO_ASSIGN_OR_RETURN(
       const Verdict verdict,
       InFreshWorker(setup, [](Target& target, const Worker::Link&) {
-        return Verdict{.detail = std::string(target.Probe().message()),
-                       .version = target.version()};
+        return ReplyWith(target.Probe(), target);
       }));
   HLO_REQUIRE(verdict.detail.empty(), verdict.detail);
   return verdict.version;
@@ -94,6 +105,14 @@ fs::path JudgePool::FileOf(size_t slot) const {
 absl::Status JudgePool::Hand(const Task& task, size_t slot) {
   HLO_RETURN_IF_ERROR(scratch_.Make());
   HLO_RETURN_IF_ERROR(WriteCase(FileOf(slot), task.test_case));
+  Json request = {{"passes", PipelineToString(task.pipeline)}};
+  if (task.suspect.has_value()) request["suspect"] = *task.suspect;
+  ++calls_;
+  return Send(LineOf(request), slot);
+}
+
+absl::Status JudgePool::Send(absl::string_view request, size_t slot) {
+  workers_.resize(std::max(workers_.size(), slot + 1));
   std::unique_ptr<Worker>& worker = workers_[slot];
   if (worker == nullptr || !worker->is_listening()) {
     HLO_ASSIGN_OR_RETURN(
@@ -101,22 +120,51 @@ absl::Status JudgePool::Hand(const Task& task, size_t slot) {
           Serve(slot, link);
         }));
   }
-  Json request = {{"passes", PipelineToString(task.pipeline)}};
-  if (task.suspect.has_value()) request["suspect"] = *task.suspect;
-  worker->Send(request.dump(-1, ' ', true, Json::error_handler_t::replace));
-  ++calls_;
+  worker->Send(std::string(request));
   return absl::OkStatus();
+}
+
+absl::StatusOr<Verdict> JudgePool::AskFirstWorker(absl::string_view request) {
+  HLO_RETURN_IF_ERROR(MakeTarget(setup_.target).status());
+  HLO_RETURN_IF_ERROR(Send(request, 0));
+  while (workers_[0]->verdicts().empty()) Worker::Poll({workers_[0].get()});
+  Verdict reply = std::exchange(workers_[0]->verdicts(), {}).front();
+  if (reply.kind == kind::kCrash) return absl::AbortedError(reply.detail);
+  HLO_REQUIRE(reply.detail.empty(), reply.detail);
+  return reply;
+}
+
+absl::StatusOr<std::string> JudgePool::Probe() {
+  HLO_ASSIGN_OR_RETURN(const Verdict reply,
+                       AskFirstWorker(LineOf({{"probe", true}})));
+  return reply.version;
+}
+
+absl::Status JudgePool::Convert(const fs::path& file, const fs::path& folder) {
+  return AskFirstWorker(
+             LineOf({{"convert", file.string()}, {"into", folder.string()}}))
+      .status();
 }
 
 void JudgePool::Serve(size_t slot, const Worker::Link& link) const {
   const std::unique_ptr<Target> target = MakeTarget(setup_.target).value();
+  Jaxlib own_jaxlib(setup_.target);
+  Jaxlib& jaxlib = target->jaxlib() != nullptr ? *target->jaxlib() : own_jaxlib;
   while (const std::optional<std::string> request = link.Receive()) {
+    const Json fields = Json::parse(*request);
+    if (!fields.contains("passes")) {
+      link.Send(ReplyWith(fields.contains("probe")
+                              ? target->Probe()
+                              : jaxlib.Convert(fields.value("convert", ""),
+                                               fields.value("into", "")),
+                          *target));
+      continue;
+    }
     if (setup_.command.has_value()) {
       link.Send(AskCommand(setup_, FileOf(slot)));
       continue;
     }
-    const Json fields = Json::parse(*request);
-    const Case test_case = ReadCase(FileOf(slot)).value();
+    const Case test_case = ReadCaseWithin(setup_.budget, FileOf(slot)).value();
     const Pipeline pipeline = ParsePipeline(fields.value("passes", "")).value();
     Task task = {test_case, pipeline};
     if (fields.contains("suspect")) task.suspect = fields.value("suspect", "");

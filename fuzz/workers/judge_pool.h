@@ -51,11 +51,19 @@ class JudgePool {
   // Judges them all at once, each in a worker of its own. It shows no exhibits.
   absl::StatusOr<std::vector<Verdict>> Judge(absl::Span<const Task> tasks);
 
+  // These are Target::Probe, which here gives the target's version, and
+  // Jaxlib::Convert. The first worker does them, so they share its Python.
+  absl::StatusOr<std::string> Probe();
+  absl::Status Convert(const std::filesystem::path& file,
+                       const std::filesystem::path& folder);
+
   int64_t calls() const { return calls_; }
 
  private:
   std::filesystem::path FileOf(size_t slot) const;
   absl::Status Hand(const Task& task, size_t slot);
+  absl::Status Send(absl::string_view request, size_t slot);
+  absl::StatusOr<Verdict> AskFirstWorker(absl::string_view request);
   void Serve(size_t slot, const Worker::Link& link) const;
 
   const Setup& setup_;

@@ -85,17 +85,21 @@ Exprs Bitcast(const Element& e) {
   const Expr offset =
       e.code.LetIndex(e.index.OffsetIn(memory_of(e.op.shape())));
   if (from == to) return {read(offset)};
-  if (ByteWidth(from) >= ByteWidth(to)) {
-    const int64_t count = ByteWidth(from) / ByteWidth(to);
+  if (BitWidth(from) >= BitWidth(to)) {
+    const int64_t count = BitWidth(from) / BitWidth(to);
     const Expr whole = e.code.Let(from, read(offset / count));
+    if (BitWidth(to) < 8)
+      return {Call(Cat("PartOf<", to, ">"), {whole, offset % count})};
     return {Call(Cat("ElementOf<", to, ">"),
                  {Expr(Cat("&", whole)), offset % count})};
   }
-  const int64_t count = ByteWidth(to) / ByteWidth(from);
+  const int64_t count = BitWidth(to) / BitWidth(from);
   const Array parts = e.code.Local(Shape::Array(from, {count}));
   e.code.For(parts.shape, [&](const Index& part) {
     e.code.Assign(parts[part], read(offset * count + part[0]));
   });
+  if (BitWidth(from) < 8)
+    return {Call(Cat("Joined<", to, ">"), {Expr(parts.name), count})};
   return {Call(Cat("BitCast<", to, ">"), {Expr(parts.name)})};
 }
 

@@ -56,7 +56,7 @@ Expr RealText(ElementType type, const std::byte* cell) {
         is_negative_zero ? "-0.0" : absl::StrFormat("%.17g", value);
     return Call(NameOf(type), {Expr(std::move(digits))});
   }
-  return Expr(Cat("BitCast<", type, ">(u", BitWidth(type), "(0x",
+  return Expr(Cat("BitCast<", type, ">(u", 8 * ByteWidth(type), "(0x",
                   absl::Hex(bits), "))"));
 }
 
@@ -89,6 +89,9 @@ Expr Elementwise(const Instruction& op, const Exprs& x) {
   const ElementType to = op.shape().type();
   switch (op.opcode()) {
     case Opcode::kConvert: return Convert(x[0], from, to);
+    case Opcode::kStochasticConvert:
+      return Call(Cat("floats::StochasticConvert<", to, ">"),
+                  {Convert(x[0], from, ElementType::kF64), x[1]});
     case Opcode::kSelect: return Choose(x[0], x[1], x[2]);
     case Opcode::kComplex: return Expr(Cat(to, "{", x[0], ", ", x[1], "}"));
     case Opcode::kIsFinite: return InWorkingType(op.opcode(), from, x);
@@ -122,7 +125,10 @@ Expr CompareElements(const Expr& a, Direction direction, const Expr& b,
   }
   const auto key = [&](const Expr& value) {
     return in_total_order && IsFloat(type)
-               ? Call("floats::Rank", {value})
+               ? Call("floats::Rank",
+                      {IsStorageType(type)
+                           ? Convert(value, type, WorkingType(type))
+                           : value})
                : Convert(value, type, WorkingType(type));
   };
   constexpr absl::string_view kRelations[] = {"==", "!=", "<", "<=", ">", ">="};

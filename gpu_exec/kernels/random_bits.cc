@@ -48,7 +48,7 @@ absl::Status RandomBits(OpWriter& writer) {
               "the state must be u64[2] or u64[3], and the result an array of "
               "integers or floats");
   const bool philox =
-      writer.op().Get(attr::kRngAlgorithm) == RngAlgorithm::kPhilox;
+      writer.op().Get(attr::kRngAlgorithm) != RngAlgorithm::kThreeFry;
   const int word_bits = std::max(BitWidth(bits.type()), 32);
   const auto draw_at = [&](const Index& index) {
     if (!philox && word_bits == 32 && bits.shape.rank() > 0)

@@ -137,6 +137,15 @@ HLO_SHARED c128 Log(c128 z, f64 less_one) {
 __device__ inline c128 Log(c128 z) { return Log(z, z.re - 1); }
 __device__ inline c128 LogPlusOne(c128 z) { return Log(Plus(z, 1), z.re); }
 
+constexpr f64 kLn2 = 0.6931471805599453;
+
+HLO_SHARED c128 Exp2(c128 z) {
+  const f64 radius = floats::Exp2(z.re);
+  return OnEllipse(radius, radius, z.im * kLn2);
+}
+
+__device__ inline c128 Log2(c128 z) { return Log(z) / kLn2; }
+
 HLO_SHARED c128 Logistic(c128 z) {
   if (z.re >= 0) return One() / Plus(Exponential(Negate(z)), 1);
   const c128 odds = Exponential(z);

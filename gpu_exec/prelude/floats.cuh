@@ -21,7 +21,9 @@ HLO_FROM_LIBRARY(Sqrt, sqrt)
 HLO_FROM_LIBRARY(Cbrt, cbrt)
 HLO_FROM_LIBRARY(Exponential, exp)
 HLO_FROM_LIBRARY(ExponentialMinusOne, expm1)
+HLO_FROM_LIBRARY(Exp2, exp2)
 HLO_FROM_LIBRARY(Log, log)
+HLO_FROM_LIBRARY(Log2, log2)
 HLO_FROM_LIBRARY(LogPlusOne, log1p)
 HLO_FROM_LIBRARY(Erf, erf)
 HLO_FROM_LIBRARY(Sine, sin)
@@ -49,6 +51,13 @@ HLO_FROM_LIBRARY(Power, pow)
 HLO_FROM_LIBRARY(Atan2, atan2)
 HLO_FROM_LIBRARY(Hypot, hypot)
 #undef HLO_FROM_LIBRARY
+
+__device__ inline f32 Fma(f32 a, f32 b, f32 c) {
+  return HLO_MATH(fmaf)(a, b, c);
+}
+__device__ inline f64 Fma(f64 a, f64 b, f64 c) {
+  return HLO_MATH(fma)(a, b, c);
+}
 
 // Of a float of any width.
 template <class T>
@@ -119,6 +128,29 @@ __device__ T Minimum(T a, T b) {
   return Rank(a) < Rank(b) ? a : b;
 }
 
+// ReducePrecision, for the formats that lack a pattern for infinity or for
+// zero.
+template <class F>
+__device__ Narrow<F> WithoutInfinities(Narrow<F> x, s64 exponent_bits,
+                                       s64 mantissa_bits) {
+  const f32 infinity = BitCast<f32>(0x7F800000);
+  const f32 wide = x.Widen();
+  if (wide != wide) return x;
+  const int dropped = F::kMantissaBits - mantissa_bits;
+  u64 bits = x.bits % F::kSign;
+  if (dropped > 0) bits = ShiftAndRound(bits, dropped) << dropped;
+  f32 magnitude =
+      bits < F::kSign ? Narrow<F>{static_cast<u8>(bits)}.Widen() : infinity;
+  if (exponent_bits < F::kExponentBits) {
+    const int largest = (1 << (exponent_bits - 1)) - 1;
+    const int exponent = static_cast<int>(Bits(magnitude) >> 23) - 127;
+    if (exponent > largest) magnitude = infinity;
+    if (exponent <= -largest) magnitude = 0;
+  }
+  return Narrow<F>::Round(
+      copysign(static_cast<f64>(magnitude), static_cast<f64>(wide)));
+}
+
 // Of a float of any width. The narrower range has no subnormals.
 template <class T>
 __device__ __noinline__ T ReducePrecision(T x, s64 exponent_bits,
@@ -126,6 +158,9 @@ __device__ __noinline__ T ReducePrecision(T x, s64 exponent_bits,
   using F = decltype(FormatOf(x));
   u64 magnitude = Bits(x) % F::kSign;
   u64 sign = Bits(x) - magnitude;
+  if constexpr (F::kOverflow == F::kSign || F::kIsScale) {
+    return WithoutInfinities(x, exponent_bits, mantissa_bits);
+  }
   if (magnitude > F::kOverflow && mantissa_bits == 0) {
     magnitude = F::kOverflow;
     sign = 0;
@@ -143,6 +178,27 @@ __device__ __noinline__ T ReducePrecision(T x, s64 exponent_bits,
     if (exponent <= -largest) magnitude = 0;
   }
   return BitCast<T>(static_cast<typename F::Bits>(sign | magnitude));
+}
+
+// Rounds away from zero if `random`, as a fraction of 1, is less than the share
+// of the way that `x` has come from one value of To to the next.
+template <class To, class Random>
+__device__ __noinline__ To StochasticConvert(f64 x, Random random) {
+  f64 step = 1;
+  if constexpr (kKindOf<To> != Kind::kInteger) {
+    using F = decltype(FormatOf(To()));
+    const s64 exponent = static_cast<s64>(Bits(Abs(x)) >> 52) - 1023;
+    const s64 lowest = F::kIsScale ? -F::kBias : 1 - F::kBias;
+    step = Exp2(
+        static_cast<f64>(ints::Maximum(exponent, lowest) - F::kMantissaBits));
+  }
+  const f64 steps = Abs(x) / step;
+  const f64 share = steps - Floor(steps);
+  if (!(share > 0)) return Convert<To>(x);
+  const auto threshold = static_cast<u64>(
+      share * 2 * static_cast<f64>(u64{1} << (kWidth<Random> - 1)));
+  return Convert<To>(
+      copysign((Floor(steps) + (ints::Bits(random) < threshold)) * step, x));
 }
 
 }  // namespace floats

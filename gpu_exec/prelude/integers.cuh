@@ -75,7 +75,8 @@ __device__ T Mulhi(T a, T b) {
 template <class T>
 __device__ T Divide(T a, T b) {
   if (b == 0) return static_cast<T>(-1);
-  return kIsSigned<T> && b == static_cast<T>(-1) ? Negate(a) : a / b;
+  if (kIsSigned<T> && b == static_cast<T>(-1)) return Negate(a);
+  return a / b;
 }
 
 template <class T>
@@ -85,7 +86,7 @@ __device__ T Remainder(T a, T b) {
 
 template <class T>
 __device__ __noinline__ T Power(T a, T b) {
-  if (kIsSigned<T> && static_cast<s64>(b) < 0 && Abs(a) != 1) return 0;
+  if (kIsSigned<T> && static_cast<s64>(b) < 0 && Abs<s64>(a) != 1) return 0;
   T result = 1;
   for (int bit = 63 - __clzll(Bits(b)); bit >= 0; --bit) {
     result = Multiply(result, result);

@@ -30,17 +30,55 @@ __device__ T ElementOf(const void* whole, s64 index) {
   return element;
 }
 
-template <class Storage, int kExponent, int kMantissa, bool kInfinite = true>
+// An integer of less than a byte, in the low bits of one.
+template <int kBits, bool kSigned>
+struct Small {
+  Small() = default;
+  // NOLINTBEGIN(google-explicit-constructor): it is to act as any integer does.
+  template <class Number>
+  __device__ Small(Number n) : bits(static_cast<s64>(n) & ((1 << kBits) - 1)) {}
+  __device__ operator int() const {
+    return kSigned && bits >> (kBits - 1) != 0 ? bits - (1 << kBits) : bits;
+  }
+  // NOLINTEND(google-explicit-constructor)
+
+  u8 bits;
+};
+
+using s1 = Small<1, true>;
+using s2 = Small<2, true>;
+using s4 = Small<4, true>;
+using u1 = Small<1, false>;
+using u2 = Small<2, false>;
+using u4 = Small<4, false>;
+
+// What a float format has besides finite numbers.
+enum class Special : u8 {
+  kInfinityAndNan,
+  // The pattern of all ones.
+  kNan,
+  // The pattern that would be -0.
+  kNanForMinusZero,
+  kNone,
+};
+
+template <class Storage, int kExponent, int kMantissa,
+          Special kWith = Special::kInfinityAndNan, int kExtraBias = 0>
 struct Format {
   using Bits = Storage;
   static constexpr int kExponentBits = kExponent;
   static constexpr int kMantissaBits = kMantissa;
-  static constexpr int kBias = (1 << (kExponent - 1)) - 1;
+  static constexpr Special kSpecial = kWith;
+  // With no mantissa, it holds only powers of two, and has no sign and no zero.
+  static constexpr bool kIsScale = kMantissa == 0;
+  static constexpr int kBias = (1 << (kExponent - 1)) - 1 + kExtraBias;
   static constexpr u64 kSign = u64{1} << (kExponent + kMantissa);
   static constexpr u64 kNan = kSign - 1;
-  // What too large a number becomes: infinity, or for want of that, NaN.
-  static constexpr u64 kOverflow =
-      kInfinite ? kNan >> kMantissa << kMantissa : kNan;
+  // The first magnitude that is no finite number.
+  static constexpr u64 kOverflow = kWith == Special::kInfinityAndNan
+                                       ? kNan >> kMantissa << kMantissa
+                                   : kWith == Special::kNan ? kNan
+                                                            : kSign;
 };
 
 // Drops the last `count` bits, rounding to nearest even.
@@ -52,6 +90,10 @@ __device__ inline u64 ShiftAndRound(u64 bits, int count) {
 template <class F>
 struct Narrow {
   __device__ f32 Widen() const {
+    if (F::kSpecial == Special::kNanForMinusZero && bits == F::kSign)
+      return BitCast<f32>(0xFFC00000);
+    if (F::kIsScale && (bits == 0 || bits == F::kNan))
+      return BitCast<f32>(bits == 0 ? 0x00400000 : 0x7FC00000);
     const u32 magnitude = bits & F::kNan;
     const u32 aligned = magnitude << (23 - F::kMantissaBits);
     const f32 rebias = BitCast<f32>(u32{254 - F::kBias} << 23);
@@ -65,6 +107,13 @@ struct Narrow {
     constexpr u64 kHidden = u64{1} << 52;
     const u64 wide = BitCast<u64>(x);
     const int exponent = static_cast<int>(wide >> 52 & 2047) - 1023 + F::kBias;
+    if constexpr (F::kIsScale) {
+      // Ties go up.
+      const int power = exponent + static_cast<int>(wide >> 51 & 1);
+      return {static_cast<u8>(!(x > 0) || power > 254 ? 255
+                              : power < 0             ? 0
+                                                      : power)};
+    }
     const int dropped =
         52 - F::kMantissaBits + (exponent < 1 ? 1 - exponent : 0);
     u64 magnitude =
@@ -73,14 +122,33 @@ struct Narrow {
     if (exponent > 1)
       magnitude += static_cast<u64>(exponent - 1) << F::kMantissaBits;
     if (magnitude > F::kOverflow) magnitude = F::kOverflow;
-    if (x != x) magnitude = F::kOverflow | u64{1} << (F::kMantissaBits - 1);
-    return {static_cast<typename F::Bits>(magnitude | (wide >> 63) * F::kSign)};
+    u64 sign = (wide >> 63) * F::kSign;
+    if constexpr (F::kOverflow == F::kSign) {
+      // Without infinities, one format saturates and the other gives its NaN.
+      if (x != x ||
+          (magnitude == F::kOverflow && F::kSpecial != Special::kNone))
+        return {F::kSign};
+      if (magnitude == F::kOverflow) --magnitude;
+      if (magnitude == 0 && F::kSpecial != Special::kNone) sign = 0;
+    } else if (x != x) {
+      magnitude = F::kOverflow | u64{1} << F::kMantissaBits >> 1;
+    }
+    return {static_cast<typename F::Bits>(magnitude | sign)};
   }
 
   typename F::Bits bits;
 };
 
-using f8e4m3fn = Narrow<Format<u8, 4, 3, false>>;
+using f4e2m1fn = Narrow<Format<u8, 2, 1, Special::kNone>>;
+using f6e2m3fn = Narrow<Format<u8, 2, 3, Special::kNone>>;
+using f6e3m2fn = Narrow<Format<u8, 3, 2, Special::kNone>>;
+using f8e3m4 = Narrow<Format<u8, 3, 4>>;
+using f8e4m3 = Narrow<Format<u8, 4, 3>>;
+using f8e4m3fn = Narrow<Format<u8, 4, 3, Special::kNan>>;
+using f8e4m3fnuz = Narrow<Format<u8, 4, 3, Special::kNanForMinusZero, 1>>;
+using f8e4m3b11fnuz = Narrow<Format<u8, 4, 3, Special::kNanForMinusZero, 4>>;
+using f8e5m2fnuz = Narrow<Format<u8, 5, 2, Special::kNanForMinusZero, 1>>;
+using f8e8m0fnu = Narrow<Format<u8, 8, 0, Special::kNan>>;
 using f8e5m2 = Narrow<Format<u8, 5, 2>>;
 using f16 = Narrow<Format<u16, 5, 10>>;
 using bf16 = Narrow<Format<u16, 8, 7>>;
@@ -117,17 +185,43 @@ constexpr Kind kKindOf<Complex<Part>> = Kind::kComplex;
 
 template <class T>
 constexpr bool kIsSigned = static_cast<T>(-1) < static_cast<T>(0);
+template <int kBits, bool kSigned>
+constexpr bool kIsSigned<Small<kBits, kSigned>> = kSigned;
+
 template <class T>
 constexpr int kWidth = 8 * sizeof(T);
+template <int kBits, bool kSigned>
+constexpr int kWidth<Small<kBits, kSigned>> = kBits;
+template <class F>
+constexpr int kWidth<Narrow<F>> =
+    F::kExponentBits + F::kMantissaBits + (F::kIsScale ? 0 : 1);
+
+// Of elements that share a byte, the first has the lowest bits. These take such
+// a `Part` out of a wider element, and join `count` of them into one.
+template <class Part, class Whole>
+__device__ Part PartOf(Whole whole, s64 index) {
+  const s64 bit = index * kWidth<Part>;
+  return BitCast<Part>(static_cast<u8>(
+      ElementOf<u8>(&whole, bit / 8) >> bit % 8 & ((1 << kWidth<Part>)-1)));
+}
+
+template <class Whole, class Part>
+__device__ Whole Joined(const Part* parts, int count) {
+  u64 bits = 0;
+  for (int i = 0; i < count; ++i)
+    bits |= u64{BitCast<u8>(parts[i])} << i * kWidth<Part>;
+  return BitCast<Whole>(bits);
+}
 
 // Truncates and saturates. NaN gives 0.
 template <class To>
 __device__ To ToInteger(f64 x) {
-  constexpr u64 kHighest = ~u64{0} >> (64 - kWidth<To> + kIsSigned<To>);
-  constexpr To kLowest = static_cast<To>(~kHighest);
+  constexpr u64 kHighest =
+      ~u64{0} >> (64 - kWidth<To>) >> (kIsSigned<To> ? 1 : 0);
+  constexpr s64 kLowest = kIsSigned<To> ? static_cast<s64>(~kHighest) : 0;
   if (x >= static_cast<f64>(kHighest)) return static_cast<To>(kHighest);
-  if (x <= static_cast<f64>(kLowest)) return kLowest;
-  return x == x ? static_cast<To>(x) : 0;
+  if (x <= static_cast<f64>(kLowest)) return static_cast<To>(kLowest);
+  return static_cast<To>(x == x ? x : 0);
 }
 
 template <class To, class From>

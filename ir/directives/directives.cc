@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "ir/scanner.h"
 #include "nlohmann/json.hpp"
 
@@ -64,6 +65,22 @@ std::optional<int64_t> ParseKnownTripCount(absl::string_view text) {
   return count;
 }
 
+// From {tolerance={atol=0.001,rtol=0.1,ulps=2}}.
+std::optional<ResultAccuracy> ParseAccuracy(absl::string_view text) {
+  if (text.empty()) return std::nullopt;
+  const std::vector<absl::string_view> words =
+      absl::StrSplit(text, absl::ByAnyChar("{}=, "), absl::SkipEmpty());
+  const auto number_after = [&](absl::string_view key) {
+    const auto found = std::ranges::find(words, key);
+    double number = 0;
+    return words.end() - found > 1 && absl::SimpleAtod(found[1], &number)
+               ? std::max(0.0, number)
+               : 0;
+  };
+  return ResultAccuracy{number_after("atol"), number_after("rtol"),
+                        number_after("ulps")};
+}
+
 bool IsTrue(absl::string_view text) { return text == "true"; }
 
 struct DirectiveReader {
@@ -90,6 +107,10 @@ constexpr DirectiveReader kReaders[] = {
        into.algorithm = text.empty()
                             ? DotAlgorithm::kUnset
                             : EnumNamed<DotAlgorithm>(text, kAlgorithms);
+     }},
+    {directive::kResultAccuracy,
+     [](absl::string_view text, Directives& into) {
+       into.result_accuracy = ParseAccuracy(text);
      }},
     {directive::kAliasing,
      [](absl::string_view text, Directives& into) {
@@ -133,6 +154,12 @@ std::string PrecisionsToString(const std::vector<Precision>& precisions) {
 std::string BackendConfigFor(int64_t known_trip_count) {
   return absl::StrCat(R"({"known_trip_count":{"n":")", known_trip_count,
                       R"("}})");
+}
+
+absl::string_view NameOf(DotAlgorithm algorithm) {
+  return algorithm == DotAlgorithm::kUnread
+             ? ""
+             : kAlgorithms[static_cast<size_t>(algorithm)];
 }
 
 }  // namespace hlofuzz

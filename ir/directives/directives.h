@@ -27,6 +27,7 @@ inline constexpr absl::string_view kSharding = "sharding";
 inline constexpr absl::string_view kBackendConfig = "backend_config";
 inline constexpr absl::string_view kOperandPrecision = "operand_precision";
 inline constexpr absl::string_view kAlgorithm = "algorithm";
+inline constexpr absl::string_view kResultAccuracy = "result_accuracy";
 inline constexpr absl::string_view kAliasing = "output_to_operand_aliasing";
 inline constexpr absl::string_view kIndicesAreSorted = "indices_are_sorted";
 inline constexpr absl::string_view kUniqueIndices = "unique_indices";
@@ -57,6 +58,14 @@ enum class DotAlgorithm : uint8_t {
   kUnread,
 };
 
+// The error that a function such as `exponential` is allowed. A mode, as in
+// `{mode=highest}`, allows none beyond the usual.
+struct ResultAccuracy {
+  double absolute = 0;
+  double relative = 0;
+  double ulps = 0;
+};
+
 struct Directives {
   // Whether an attribute of this name is a directive.
   static bool Includes(absl::string_view name);
@@ -75,7 +84,11 @@ struct Directives {
   bool indices_are_sorted = false;
   bool unique_indices = false;
   FrontendAttributes frontend;
+  std::optional<ResultAccuracy> result_accuracy;
 };
+
+// As in the text of directive::kAlgorithm. kUnread has no name.
+absl::string_view NameOf(DotAlgorithm algorithm);
 
 // The texts of directive::kOperandPrecision and directive::kBackendConfig.
 std::string PrecisionsToString(const std::vector<Precision>& precisions);

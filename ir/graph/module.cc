@@ -100,4 +100,10 @@ std::unique_ptr<Module> Module::Clone() const {
   return clone;
 }
 
+void Module::RemoveUnreachable() {
+  for (Computation* computation : computations()) {
+    if (!computation->is_removed()) RemoveIfUncalled(computation);
+  }
+}
+
 }  // namespace hlofuzz

@@ -12,6 +12,9 @@
 
 namespace hlofuzz {
 
+// See fuzz/case/origin.h.
+struct ModuleOrigin;
+
 // What stands before the first computation. hlofuzz only carries it along.
 struct ModuleHeader {
   // FileNames, StackFrames and the like, which metadata refers to.
@@ -23,6 +26,8 @@ struct ModuleHeader {
   std::string name;
   std::vector<OpaqueAttribute> attributes;
   std::vector<Table> tables;
+  // Set if the module was converted from StableHLO. It is never printed.
+  std::shared_ptr<const ModuleOrigin> origin = nullptr;
 };
 
 // A program: computations, one of which is the entry.
@@ -45,6 +50,8 @@ class Module {
   void RemoveComputation(Computation* computation);
   // Removes `computation` if nothing calls it, and then those that it called.
   void RemoveIfUncalled(Computation* computation);
+  // Removes all that the entry does not reach.
+  void RemoveUnreachable();
 
   // These are snapshots, so it is safe to mutate while iterating.
   // In the order of their ids.

@@ -59,4 +59,10 @@ void SetDonations(Module& module, const std::vector<Alias>& donations) {
   }
 }
 
+void ForgetEntrySignature(Module& module) {
+  SetDonations(module, {});
+  SetHeaderText(module, "entry_computation_layout", "");
+  SetHeaderText(module, "allow_spmd_sharding_propagation_to_output", "");
+}
+
 }  // namespace hlofuzz

@@ -26,6 +26,10 @@ void SetFrontendAttributes(Module& module, const FrontendAttributes& frontend);
 absl::StatusOr<std::vector<Alias>> DonationsOf(const Module& module);
 void SetDonations(Module& module, const std::vector<Alias>& donations);
 
+// Takes out of the header all that describes the entry's parameters and result,
+// after a change to those.
+void ForgetEntrySignature(Module& module);
+
 }  // namespace hlofuzz
 
 #endif  // HLOFUZZ_IR_GRAPH_MODULE_DIRECTIVES_H_

@@ -34,10 +34,10 @@ void StoreAs(std::byte* cell, const T& value) {
 // The bit pattern of any type of up to 64 bits.
 inline uint64_t LoadBits(ElementType type, const std::byte* cell) {
   switch (BitWidth(type)) {
-    case 8: return LoadAs<uint8_t>(cell);
     case 16: return LoadAs<uint16_t>(cell);
     case 32: return LoadAs<uint32_t>(cell);
-    default: return LoadAs<uint64_t>(cell);
+    case 64: return LoadAs<uint64_t>(cell);
+    default: return LoadAs<uint8_t>(cell);
   }
 }
 
@@ -46,7 +46,9 @@ inline void StoreBits(ElementType type, std::byte* cell, uint64_t bits) {
     case 8: return StoreAs(cell, static_cast<uint8_t>(bits));
     case 16: return StoreAs(cell, static_cast<uint16_t>(bits));
     case 32: return StoreAs(cell, static_cast<uint32_t>(bits));
-    default: return StoreAs(cell, bits);
+    case 64: return StoreAs(cell, bits);
+    default:
+      return StoreAs(cell, static_cast<uint8_t>(bits % (1U << BitWidth(type))));
   }
 }
 

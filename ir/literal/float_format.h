@@ -12,11 +12,19 @@ namespace hlofuzz {
 struct FloatFormat {
   int exponent_bits;
   int mantissa_bits;
-  // Without infinities, only the pattern of all ones is NaN, and overflow
-  // gives NaN.
+  // Without infinities, overflow gives NaN, which is the pattern of all ones
+  // unless the next two fields say otherwise.
   bool has_infinity = true;
+  // In the `fnuz` types, the pattern that would be -0 is the only NaN.
+  bool has_negative_zero = true;
+  // In f4 and f6 every pattern is a number, and overflow gives the largest.
+  bool has_nan = true;
+  // f8e8m0fnu holds only powers of two: it has no sign bit and no zero.
+  bool is_scale = false;
+  // Beyond the bias that IEEE 754 gives to so many exponent bits.
+  int extra_bias = 0;
 
-  int bias() const { return (1 << (exponent_bits - 1)) - 1; }
+  int bias() const { return (1 << (exponent_bits - 1)) - 1 + extra_bias; }
   uint64_t sign_bit() const {
     return uint64_t{1} << (exponent_bits + mantissa_bits);
   }
@@ -27,12 +35,13 @@ struct FloatFormat {
 
   // Exact. A NaN keeps its sign, and loses its payload.
   double Decode(uint64_t bits) const;
-  // Rounds to nearest, ties to even. A NaN becomes the quiet one of its sign.
+  // Rounds to nearest, ties to even. A NaN becomes the quiet one of its sign,
+  // or -0 in a format without NaN. A scale rounds ties up.
   uint64_t Encode(double value) const;
   double Round(double value) const { return Decode(Encode(value)); }
 };
 
-// For a float type that has values, or the parts of a complex type.
+// For a float type, or the parts of a complex type.
 FloatFormat FormatOf(ElementType type);
 
 }  // namespace hlofuzz

@@ -29,6 +29,13 @@ Value ConsumeLeaves(const Shape& shape, absl::Span<const Value>& leaves) {
   return Value::Tuple(shape, std::move(elements));
 }
 
+Shape TupleShapeOf(absl::Span<const Value> elements) {
+  std::vector<Shape> shapes;
+  shapes.reserve(elements.size());
+  for (const Value& element : elements) shapes.push_back(element.shape());
+  return Shape::Tuple(std::move(shapes));
+}
+
 // With a constant size, the copy is one move instruction.
 template <size_t kCellSize>
 void TakeCells(const std::byte* from, absl::Span<const int64_t> offsets,
@@ -49,15 +56,13 @@ Value::Value(Shape shape, size_t cell_size)
 }
 
 Value Value::Tuple(std::vector<Value> elements) {
-  std::vector<Shape> shapes;
-  shapes.reserve(elements.size());
-  for (const Value& element : elements) shapes.push_back(element.shape());
-  return Tuple(Shape::Tuple(std::move(shapes)), std::move(elements));
+  Shape shape = TupleShapeOf(elements);
+  return Tuple(std::move(shape), std::move(elements));
 }
 
 Value Value::Tuple(Shape shape, std::vector<Value> elements) {
   Value tuple;
-  tuple.shape_ = std::move(shape);
+  tuple.shape_ = shape.is_dynamic() ? TupleShapeOf(elements) : std::move(shape);
   tuple.elements_ = std::make_shared<std::vector<Value>>(std::move(elements));
   return tuple;
 }

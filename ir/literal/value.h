@@ -16,6 +16,9 @@ namespace hlofuzz {
 // know what a cell means: in a Literal a cell is a number, and elsewhere it may
 // be a range. That lets data movement be written once for both.
 //
+// The shape has the sizes that the value really has. Those of an f32[<=8] may
+// be f32[3]: the padding up to a bound is not stored.
+//
 // Copies share their cells, so write only to a Value that you just made.
 class Value {
  public:

@@ -14,6 +14,7 @@ enum class FusionKind : uint8_t { kLoop, kInput, kOutput, kCustom };
 enum class FftType : uint8_t { kFft, kIfft, kRfft, kIrfft };
 enum class Transposition : uint8_t { kNone, kTranspose, kAdjoint };
 enum class RngAlgorithm : uint8_t { kDefault, kThreeFry, kPhilox };
+enum class Distribution : uint8_t { kUniform, kNormal };
 
 // The direction that gives the same answer with the operands swapped.
 inline Direction Mirrored(Direction direction) {

@@ -72,6 +72,18 @@ absl::StatusOr<Shape> Convert(const ShapeQuery& query) {
   return query.operands[0].WithType(query.declared->type());
 }
 
+absl::StatusOr<Shape> StochasticConvert(const ShapeQuery& query) {
+  const Shape& operand = query.operands[0];
+  const Shape& random = query.operands[1];
+  HLO_REQUIRE(IsFloat(operand.type()) && IsInteger(random.type()) &&
+                  BitWidth(random.type()) == BitWidth(operand.type()),
+              "it takes floats, and unsigned random numbers of their width");
+  HLO_RETURN_IF_ERROR(CheckSameDims(query.operands));
+  HLO_REQUIRE(IsKind(query.declared->type(), kIntegerKinds | kFloatKind),
+              "the result must be an array of integers or floats");
+  return Convert(query);
+}
+
 absl::StatusOr<Shape> ReducePrecision(const ShapeQuery& query) {
   HLO_REQUIRE(query.attributes.Get(attr::kExponentBits) >= 1,
               "exponent_bits must be at least 1");

@@ -181,4 +181,18 @@ absl::StatusOr<Shape> RngBitGenerator(const ShapeQuery& query) {
   return result;
 }
 
+absl::StatusOr<Shape> Rng(const ShapeQuery& query) {
+  const Shape& result = *query.declared;
+  for (const Shape& operand : query.operands) {
+    HLO_REQUIRE(operand.is_scalar() && operand.type() == result.type(),
+                "the operands must be scalars of the type of ",
+                result.ToString());
+  }
+  HLO_REQUIRE(
+      IsFloat(result.type()) ||
+          query.attributes.Get(attr::kDistribution) == Distribution::kUniform,
+      "only floats have a normal distribution");
+  return result;
+}
+
 }  // namespace hlofuzz::rules

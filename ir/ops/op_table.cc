@@ -69,7 +69,7 @@ Opcode OpcodeNamed(absl::string_view name) {
 OpTraits TraitsOfUnmodelled(absl::string_view name) {
   static const auto* const kTraits =
       new absl::flat_hash_map<absl::string_view, OpTraits>{
-#define HLO_UNMODELLED(name, traits, ...) {name, traits},
+#define HLO_UNMODELLED(name, traits) {name, traits},
 #include "ir/ops/unmodelled_ops.def"
       };
   const auto found = kTraits->find(name);
@@ -98,7 +98,11 @@ absl::StatusOr<Shape> InferShape(Opcode opcode, const ShapeQuery& query) {
   }
   HLO_REQUIRE(query.declared != nullptr || !HasTrait(opcode, kDeclaresShape),
               op.name, " needs its result shape written out");
-  return op.rule(query);
+  absl::StatusOr<Shape> result = op.rule(query);
+  if (result.ok() && op.types != 0 &&
+      std::ranges::any_of(query.operands, &Shape::is_dynamic))
+    return rules::WithBoundsOfOperands(opcode, query, *result);
+  return result;
 }
 
 }  // namespace hlofuzz

@@ -30,6 +30,8 @@ inline constexpr OpTraits kControlFlow = 16;
 inline constexpr OpTraits kDeclaresShape = 32;
 // Does more than give a value, so it may not be removed, repeated or moved.
 inline constexpr OpTraits kSideEffects = 64;
+// Its value depends on the device that runs it, so it is no constant.
+inline constexpr OpTraits kDependsOnDevice = 128;
 
 // A set of the values of an enum that ends in kCount.
 template <typename Enum>

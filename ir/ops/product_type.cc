@@ -14,7 +14,7 @@ int RankOfKind(ElementType type) {
 
 // XLA prefers range to precision, so bf16 ranks above f16.
 auto RankOfType(ElementType type) {
-  const bool has_exponent = IsKind(type, kInexactKinds) && HasValues(type);
+  const bool has_exponent = IsKind(type, kInexactKinds);
   return std::tuple(RankOfKind(type),
                     has_exponent ? FormatOf(type).exponent_bits : 0,
                     BitWidth(type), IsSigned(type));

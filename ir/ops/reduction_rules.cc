@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <vector>
 
 #include "base/status.h"
@@ -33,6 +34,23 @@ absl::Status CheckComparator(const Signature& callee,
   }
   HLO_RETURN_IF_ERROR(CheckParameters(callee, arguments));
   return CheckResult(callee, Shape::Scalar(ElementType::kPred));
+}
+
+// The size of `dim` in a scan's inputs. Without any, its outputs tell.
+absl::StatusOr<int64_t> ScanLength(const ShapeQuery& query,
+                                   absl::Span<const Shape> inputs,
+                                   int64_t dim) {
+  std::vector<Shape> arrays(inputs.begin(), inputs.end());
+  if (arrays.empty() && query.declared != nullptr &&
+      query.declared->tuple_size() > 0)
+    arrays = {query.declared->element(0)};
+  HLO_REQUIRE(!arrays.empty(), "it needs an input or an output to scan along");
+  for (const Shape& array : arrays) {
+    HLO_RETURN_IF_ERROR(CheckDistinctDims("dimensions", {dim}, array.rank()));
+    HLO_REQUIRE(array.dim(dim) == arrays[0].dim(dim), arrays[0].ToString(),
+                " and ", array.ToString(), " differ along dimension ", dim);
+  }
+  return arrays[0].dim(dim);
 }
 
 }  // namespace
@@ -110,6 +128,47 @@ absl::StatusOr<Shape> TopK(const ShapeQuery& query) {
   Dims dims = operand.dims();
   dims.back() = k;
   return OneResultForEach({operand, Shape::Scalar(ElementType::kS32)}, dims);
+}
+
+// The operands are inputs and then initial carries. The callee takes a slice of
+// each input and the carries, and gives a slice of each output and the carries.
+absl::StatusOr<Shape> Scan(const ShapeQuery& query) {
+  const Dims& along = query.attributes.Get(attr::kDimensions);
+  HLO_REQUIRE(along.size() == 1, "it scans along exactly one dimension");
+  HLO_RETURN_IF_ERROR(CheckCalleeCount(query, 1));
+  const Signature& callee = query.callees[0];
+  std::vector<Shape> results = callee.result.is_tuple()
+                                   ? callee.result.elements()
+                                   : std::vector{callee.result};
+  const int64_t carries = query.attributes.Get(attr::kNumCarries);
+  HLO_REQUIRE(carries >= 0 && carries <= query.operands.size() &&
+                  carries <= results.size(),
+              "num_carries=", carries,
+              " is more than the operands or the called computation's results");
+  const auto inputs = query.operands.first(query.operands.size() - carries);
+  HLO_ASSIGN_OR_RETURN(const int64_t length,
+                       ScanLength(query, inputs, along[0]));
+
+  std::vector<Shape> arguments(query.operands.begin(), query.operands.end());
+  for (Shape& input : absl::MakeSpan(arguments).first(inputs.size())) {
+    input = Shape::Array(input.type(),
+                         Pick(input.dims(), OtherDims(input.rank(), along)));
+  }
+  HLO_RETURN_IF_ERROR(CheckParameters(callee, arguments));
+  HLO_REQUIRE(
+      std::ranges::equal(absl::MakeSpan(results).last(carries),
+                         query.operands.last(carries), &Shape::Compatible),
+      "the called computation must return the carries last");
+  for (Shape& output :
+       absl::MakeSpan(results).first(results.size() - carries)) {
+    HLO_REQUIRE(output.is_array() && along[0] <= output.rank(), "an output ",
+                output.ToString(), " cannot be stacked along dimension ",
+                along[0]);
+    Dims dims = output.dims();
+    dims.insert(dims.begin() + along[0], length);
+    HLO_ASSIGN_OR_RETURN(output, Shape::Create(output.type(), dims));
+  }
+  return callee.result.is_tuple() ? Shape::Tuple(results) : results[0];
 }
 
 }  // namespace hlofuzz::rules

@@ -13,7 +13,7 @@ namespace hlofuzz::rules {
 
 // elementwise_rules.cc
 ShapeRule Elementwise, ToRealType, ToComplexType, ToPred, Compare, Select,
-    Clamp, Convert, ReducePrecision;
+    Clamp, Convert, StochasticConvert, ReducePrecision;
 
 // movement_rules.cc
 ShapeRule Iota, Bitcast, BitcastConvert, Broadcast, Reshape, Transpose, Reverse,
@@ -23,15 +23,28 @@ ShapeRule Iota, Bitcast, BitcastConvert, Broadcast, Reshape, Transpose, Reverse,
 ShapeRule Gather, Scatter;
 
 // reduction_rules.cc
-ShapeRule Map, Reduce, ReduceWindow, SelectAndScatter, Sort, TopK;
+ShapeRule Map, Reduce, ReduceWindow, SelectAndScatter, Sort, TopK, Scan;
 
 // numerical_rules.cc
 ShapeRule Dot, Convolution, BatchNormInference, BatchNormTraining,
-    BatchNormGrad, TriangularSolve, Cholesky, Fft, RngBitGenerator;
+    BatchNormGrad, TriangularSolve, Cholesky, Fft, RngBitGenerator, Rng;
+
+// grouped_dot_rules.cc
+ShapeRule RaggedDot, ScaledDot;
 
 // structure_rules.cc
 ShapeRule AsDeclared, SameAsOperand, Constant, Tuple, GetTupleElement, Call,
-    While, Conditional;
+    While, Conditional, DeviceId;
+
+// ordering_rules.cc
+ShapeRule Token, CopyStart, CopyDone, AsyncStart, AsyncUpdate, AsyncDone;
+
+// dynamic_rules.cc
+ShapeRule GetDimensionSize, SetDimensionSize, DynamicReshape;
+// Marks as bounded those dimensions of a rule's `result` whose size comes from
+// a bounded dimension of an operand.
+Shape WithBoundsOfOperands(Opcode opcode, const ShapeQuery& query,
+                           const Shape& result);
 
 // What several rules share, in shape_rules.cc.
 

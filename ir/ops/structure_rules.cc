@@ -67,4 +67,8 @@ absl::StatusOr<Shape> Conditional(const ShapeQuery& query) {
   return query.callees[0].result;
 }
 
+absl::StatusOr<Shape> DeviceId(const ShapeQuery& /*query*/) {
+  return Shape::Scalar(ElementType::kU32);
+}
+
 }  // namespace hlofuzz::rules

@@ -51,7 +51,7 @@ static_assert(std::size(kElementTypes) == static_cast<int>(kTuple) + 1 &&
                                      &ElementTypeInfo::type));
 
 absl::Span<const ElementTypeInfo> TypesWithValues() {
-  return {kElementTypes, static_cast<int>(kC128) + 1};
+  return {kElementTypes, static_cast<int>(kToken)};
 }
 
 std::optional<ElementType> ComplexType(ElementType part) {

@@ -27,7 +27,7 @@ enum class ElementType : uint8_t {
   kF64,
   kC64,
   kC128,
-  // The rest can be read, verified, rewritten and printed, but have no values.
+  // The storage types, in which programs keep quantized data.
   kS1,
   kS2,
   kS4,
@@ -43,6 +43,7 @@ enum class ElementType : uint8_t {
   kF8E4M3B11FNUZ,
   kF8E5M2FNUZ,
   kF8E8M0FNU,
+  // The rest are no arrays.
   kToken,
   kOpaque,
   kBuffer,
@@ -86,9 +87,21 @@ inline bool IsInteger(ElementType type) { return IsKind(type, kIntegerKinds); }
 inline bool IsFloat(ElementType type) { return IsKind(type, kFloatKind); }
 inline bool IsComplex(ElementType type) { return IsKind(type, kComplexKind); }
 
-// Whether a Literal can hold the type.
-inline bool HasValues(ElementType type) { return type <= ElementType::kC128; }
+// Integers and floats of less than a byte, and the less common f8 types.
+inline bool IsStorageType(ElementType type) {
+  return type >= ElementType::kS1 && type < ElementType::kToken;
+}
+
+// Whether a Literal can hold the type, as it can that of any array. An element
+// of less than a byte takes the low bits of a byte, and the others are zero.
+inline bool HasValues(ElementType type) { return type < ElementType::kToken; }
 absl::Span<const ElementTypeInfo> TypesWithValues();
+
+// Compares two integers of `type`. A u64 may be held as a negative int64_t.
+inline bool IsLessIn(ElementType type, int64_t a, int64_t b) {
+  return IsSigned(type) ? a < b
+                        : static_cast<uint64_t>(a) < static_cast<uint64_t>(b);
+}
 
 // The type of one part of a complex type. Any other type is its own.
 inline ElementType RealType(ElementType type) {

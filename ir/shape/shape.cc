@@ -130,6 +130,14 @@ std::vector<Shape> Shape::Leaves() const {
   return leaves;
 }
 
+Shape Shape::WithBoundedDims(uint64_t bounded_dims) const {
+  if (bounded_dims == this->bounded_dims()) return *this;
+  HLO_CHECK(is_array() && bounded_dims >> rank() == 0);
+  ArrayParts parts = rep_->parts;
+  parts.bounded_dims = bounded_dims;
+  return {std::move(parts), {}};
+}
+
 Shape Shape::WithType(ElementType type) const {
   if (type == this->type()) return *this;
   if (rank() == 0) return Scalar(type);
@@ -149,6 +157,16 @@ bool Shape::Compatible(const Shape& other) const {
   return rep_ == other.rep_ ||
          (type() == other.type() && dims() == other.dims() &&
           std::ranges::equal(elements(), other.elements(), &Shape::Compatible));
+}
+
+bool Shape::Admits(const Shape& actual) const {
+  if (!is_dynamic()) return Compatible(actual);
+  if (type() != actual.type() || rank() != actual.rank()) return false;
+  for (int64_t i = 0; i < rank(); ++i) {
+    if (is_bounded(i) ? actual.dim(i) > dim(i) : actual.dim(i) != dim(i))
+      return false;
+  }
+  return std::ranges::equal(elements(), actual.elements(), &Shape::Admits);
 }
 
 bool Shape::operator==(const Shape& other) const {
@@ -180,8 +198,7 @@ void Shape::AppendTo(std::string& text) const {
     if ((parts.unbounded_dims >> i & 1) != 0) {
       text += '?';
     } else {
-      absl::StrAppend(&text, (parts.bounded_dims >> i & 1) != 0 ? "<=" : "",
-                      dim(i));
+      absl::StrAppend(&text, is_bounded(i) ? "<=" : "", dim(i));
     }
   }
   text += ']';

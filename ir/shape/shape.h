@@ -73,11 +73,21 @@ class Shape {
   bool is_dynamic() const { return rep_->is_dynamic; }
   bool is_unbounded() const { return rep_->is_unbounded; }
 
+  // Bit d is set if dimension d is written `<=N`. Then dim(d) is N, its bound.
+  uint64_t bounded_dims() const { return rep_->parts.bounded_dims; }
+  bool is_bounded(int64_t dim) const {
+    return (bounded_dims() >> dim & 1) != 0;
+  }
+
+  Shape WithBoundedDims(uint64_t bounded_dims) const;
   Shape WithType(ElementType type) const;
   Shape WithLayout(DimSpan minor_to_major) const;
 
   // Equal but for layouts, and for whether a size is only a bound.
   bool Compatible(const Shape& other) const;
+  // Whether a value of this shape may turn out as `actual` when the program
+  // runs: f32[<=4,2] admits f32[3,2].
+  bool Admits(const Shape& actual) const;
   bool operator==(const Shape& other) const;
   uint64_t hash() const { return rep_->hash; }
 

@@ -137,7 +137,8 @@ class LiteralReader {
     if (absl::EndsWith(token, "nan")) {
       return !scanner_.Accept('(') || StorePayload(type, cell);
     }
-    return absl::EndsWith(token, "inf") ||
+    // A scale has no zero, and XLA reads one as NaN.
+    return absl::EndsWith(token, "inf") || value == 0 ||
            std::isfinite(Load<double>(type, cell));
   }
 

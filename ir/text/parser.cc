@@ -9,12 +9,14 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "base/status.h"
+#include "ir/graph/infer_shape.h"
 #include "ir/limits.h"
 #include "ir/scanner.h"
+#include "ir/text/async_text.h"
 #include "ir/text/attribute_text.h"
 #include "ir/text/foreign_formats.h"
-#include "ir/text/implied_shape.h"
 #include "ir/text/literal_text.h"
+#include "ir/text/mixed_precision.h"
 #include "ir/text/shape_text.h"
 #include "ir/text/wrappings.h"
 
@@ -242,12 +244,14 @@ class Parser {
     const size_t start = scanner_.position();
     const absl::string_view opcode = scanner_.Word();
     if (opcode.empty()) scanner_.FailExpecting("an opcode");
-    spec.opcode = OpcodeNamed(opcode);
+    // The attributes of a `negate-start` are those of a `negate`.
+    const std::optional<ShortAsyncForm> async = ShortAsyncForm::Named(opcode);
+    spec.opcode = async.has_value() ? async->wrapped : OpcodeNamed(opcode);
     if (spec.opcode == Opcode::kOpaque) {
       spec.attributes.Set(attr::kOpaqueOpcode, std::string(opcode));
     }
-    if (!has_shape && spec.opcode != Opcode::kOpaque &&
-        HasTrait(spec.opcode, kDeclaresShape)) {
+    if (!has_shape && HasTrait(async.has_value() ? async->step : spec.opcode,
+                               kDeclaresShape)) {
       scanner_.FailAt(start, "expected a shape before ", opcode);
     }
     ReadArguments(scope, spec);
@@ -255,8 +259,13 @@ class Parser {
     if (!scanner_.ok()) return nullptr;
 
     std::ranges::stable_sort(spec.callees, {}, &Callee::role);
+    if (async.has_value()) async->Expand(spec, *module_);
+    // Older releases of XLA name the computation again at each later step.
+    if (spec.opcode == Opcode::kAsyncUpdate ||
+        spec.opcode == Opcode::kAsyncDone)
+      spec.callees.clear();
     if (!has_shape) {
-      absl::StatusOr<Shape> inferred = ImpliedShape(spec);
+      absl::StatusOr<Shape> inferred = InferShape(spec, nullptr);
       if (!inferred.ok()) {
         scanner_.FailAt(start, inferred.status().message());
         return nullptr;
@@ -264,7 +273,8 @@ class Parser {
       spec.shape = *std::move(inferred);
     }
     if (spec.opcode == Opcode::kCompare) TranslateCompareOrder(spec);
-    Instruction* instruction = scope.computation->Add(std::move(spec));
+    Instruction* instruction =
+        AddWithConversions(*scope.computation, std::move(spec));
     for (Instruction* predecessor : draft.control_predecessors) {
       instruction->AddControlPredecessor(predecessor);
     }

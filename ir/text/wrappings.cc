@@ -48,9 +48,10 @@ std::optional<absl::string_view> DescribeDelimiter(absl::string_view line) {
   return std::nullopt;
 }
 
-// Where the first keyword of a module stands in `line`.
+// Where the first keyword of a module, in HLO or StableHLO, stands in `line`.
 size_t FindOpening(absl::string_view line) {
-  return std::min(line.find("HloModule "), line.find("ENTRY "));
+  return std::min(
+      {line.find("HloModule "), line.find("ENTRY "), line.find("module @")});
 }
 
 }  // namespace

@@ -3,11 +3,15 @@
 namespace hlofuzz {
 
 Effects::Summary Effects::Of(const Instruction& instruction) {
-  // Nothing is known of when an unmodelled op fails.
-  Summary summary = {.side_effects = HasOwnSideEffects(instruction),
-                     .may_not_finish = instruction.Is(Opcode::kCustomCall) ||
-                                       instruction.Is(Opcode::kOpaque) ||
-                                       instruction.Is(Opcode::kWhile)};
+  // Nothing is known of when an unmodelled op fails, and a dynamic size may be
+  // past its bound.
+  Summary summary = {
+      .side_effects = HasOwnSideEffects(instruction),
+      .may_not_finish = instruction.Is(Opcode::kCustomCall) ||
+                        instruction.Is(Opcode::kOpaque) ||
+                        instruction.Is(Opcode::kWhile) ||
+                        instruction.shape().is_dynamic(),
+      .depends_on_device = HasTrait(instruction.opcode(), kDependsOnDevice)};
   for (const auto [role, callee] : instruction.callees()) {
     summary.Include(Of(*callee));
   }

@@ -26,14 +26,23 @@ class Effects {
     return !IsPinned(instruction) && !Of(instruction).may_not_finish;
   }
 
+  // Whether constant operands make it a constant.
+  bool CanFold(const Instruction& instruction) {
+    const Summary summary = Of(instruction);
+    return !summary.side_effects && !summary.depends_on_device &&
+           !instruction.shape().is_dynamic();
+  }
+
  private:
   struct Summary {
     bool side_effects = false;
     bool may_not_finish = false;
+    bool depends_on_device = false;
 
     void Include(const Summary& other) {
       side_effects |= other.side_effects;
       may_not_finish |= other.may_not_finish;
+      depends_on_device |= other.depends_on_device;
     }
   };
 

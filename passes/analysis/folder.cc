@@ -49,7 +49,7 @@ std::optional<Literal> Folder::Compute(const Instruction& instruction) {
     if (!value.has_value()) return std::nullopt;
     operands.push_back(*std::move(value));
   }
-  if (Effects().HasSideEffects(instruction)) return std::nullopt;
+  if (!Effects().CanFold(instruction)) return std::nullopt;
   absl::StatusOr<Literal> value = Evaluate(instruction, operands, kBudget);
   if (!value.ok()) return std::nullopt;
   return *std::move(value);

@@ -12,6 +12,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "base/status.h"
 #include "ir/custom_call/registry.h"
+#include "ir/graph/async_steps.h"
 #include "passes/calls/call_inliner.h"
 #include "passes/inserter.h"
 #include "passes/leaves.h"
@@ -109,6 +110,32 @@ Shape WithoutLayoutDetails(const Shape& array) {
       .WithLayout(array.minor_to_major());
 }
 
+// No later stage knows tokens, sizes that vary, or buffers that are in flight.
+absl::Status CheckCanLower(const Instruction& op) {
+  using enum Opcode;
+  constexpr Opcode kLacking[] = {kScan,
+                                 kRaggedDot,
+                                 kScaledDot,
+                                 kRng,
+                                 kRngGetAndUpdateState,
+                                 kPartitionId,
+                                 kReplicaId,
+                                 kDomain,
+                                 kGetDimensionSize,
+                                 kDynamicReshape};
+  const auto is_token = [](const Shape& leaf) {
+    return leaf.type() == ElementType::kToken;
+  };
+  if (op.shape().is_dynamic())
+    return Unimplemented("lowering lacks dynamic arrays, as in ", Describe(op));
+  if (std::ranges::any_of(op.shape().Leaves(), is_token))
+    return Unimplemented("lowering lacks tokens, as in ", Describe(op));
+  if (IsAsyncStep(op) || std::ranges::count(kLacking, op.opcode()) > 0)
+    return Unimplemented("lowering lacks ", op.opcode_name(), ", as in ",
+                         Describe(op));
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status Legalize(Lowering& lowering) {
@@ -117,6 +144,10 @@ absl::Status Legalize(Lowering& lowering) {
     return FindPass(pass)->run(module).status();
   };
   HLO_RETURN_IF_ERROR(run("dce"));
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* op : computation->instructions())
+      HLO_RETURN_IF_ERROR(CheckCanLower(*op));
+  }
   HLO_RETURN_IF_ERROR(run("flatten-call-graph"));
   // Inlining can add a copy of a tuple, and splitting can make a fusion legal.
   const auto legalize = [&](Instruction* op) {

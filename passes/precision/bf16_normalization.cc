@@ -24,9 +24,12 @@ Shape Widened(const Shape& shape) {
   return Shape::Tuple(std::move(elements));
 }
 
+// The ops that round as they are told to, or draw numbers, mean something else
+// in a wider type.
 bool DoesArithmetic(const Instruction& op) {
   return InfoOf(op.opcode()).types != 0 && !HasTrait(op.opcode(), kMovesData) &&
-         !op.Is(Opcode::kConvert);
+         !op.Is(Opcode::kConvert) && !op.Is(Opcode::kStochasticConvert) &&
+         !op.Is(Opcode::kRng);
 }
 
 bool NeedsWidening(const Instruction& op, const Bf16Support& support) {

@@ -19,7 +19,8 @@ class Program:
     """A module, and what its text cannot tell jaxlib."""
 
     hlo: str
-    output_sizes: list[list[int]]
+    # None for a token.
+    output_sizes: list[list[int] | None]
     # Fields of XLA's DebugOptions, with their values as in XLA_FLAGS.
     options: dict[str, str]
     # The parameters whose buffers XLA may use for any output.
@@ -29,6 +30,8 @@ class Program:
     # For each parameter and output, whether the partitioner chooses its sharding.
     open_parameters: list[bool]
     open_outputs: list[bool]
+    # The text or bytecode that `hlo` was made from, if any. It is what gets compiled.
+    stablehlo: bytes = b""
 
 
 class WrongCall(Exception):
@@ -77,8 +80,11 @@ def mark_donors(stablehlo: str, donors: list[int]) -> str:
             return found[0]
         return found[1] + " {jax.buffer_donor = true" + (", " if found[3] else "}")
 
-    start, main, rest = re.split(r"(func\.func @main\(.*)", stablehlo, maxsplit=1)
-    return start + re.sub(r"(%arg(\d+): tensor<\S*>)( \{)?", mark, main) + rest
+    def mark_all(signature: re.Match[str]) -> str:
+        return re.sub(r"(%arg(\d+): tensor<\S*>)( \{)?", mark, signature[0])
+
+    # A module that the conversion left invalid is printed in another form, and will not compile.
+    return re.sub(r"func\.func @main\(.*", mark_all, stablehlo, count=1)
 
 
 def keep_algorithms(stablehlo: str) -> str:
@@ -128,6 +134,8 @@ class Compiler:
 
     def to_stablehlo(self, program: Program) -> Any:
         """jaxlib compiles HLO only by way of StableHLO."""
+        if program.stablehlo:
+            return program.stablehlo
         proto = self.hlo.hlo_module_from_text(program.hlo).as_serialized_hlo_module_proto()
         needs_mending = program.donors or "algorithm=" in program.hlo
         if hasattr(self.core.mlir, "hlo_to_stablehlo") and not needs_mending:
@@ -203,11 +211,17 @@ class Compiler:
             return shard._single_device_array_to_np_array_did_copy()[0]
         return shard._single_device_array_to_np_array()
 
-    def _execute(self, executable: Any, inputs: list[list[Any]]) -> list[list[Any]]:
-        """Takes and gives the shards of each array."""
+    def _execute(
+        self, executable: Any, program: Program, inputs: list[list[Any]]
+    ) -> list[list[Any]]:
+        """Takes and gives the shards of each array. A token gives an empty array."""
         results = executable.execute_sharded([self._put(shards) for shards in inputs])
         arrays = results.disassemble_into_single_device_arrays()
-        return [[self._get(shard) for shard in shards] for shards in arrays]
+        nothing = importlib.import_module("numpy").zeros(0)
+        return [
+            [nothing if sizes is None else self._get(shard) for shard in shards]
+            for shards, sizes in zip(arrays, program.output_sizes, strict=True)
+        ]
 
     def _shardings(self, protos: Any, count: int) -> list[Any]:
         shardings = [self.api.HloSharding.from_proto(proto) for proto in protos or []]
@@ -216,16 +230,21 @@ class Compiler:
     def run(self, executable: Any, program: Program, inputs: list[Any]) -> dict[int, list[Any]]:
         """The outputs as device 0 has them, and as each device has them that disagrees with it."""
         if program.devices == 1:
-            return {0: [shards[0] for shards in self._execute(executable, [[x] for x in inputs])]}
+            return {
+                0: [
+                    shards[0]
+                    for shards in self._execute(executable, program, [[x] for x in inputs])
+                ]
+            }
         taken = self._shardings(executable.get_parameter_shardings(), len(inputs))
         given = self._shardings(executable.get_output_shardings(), len(program.output_sizes))
         results = self._execute(
-            executable, [split(x, taken[i], program.devices) for i, x in enumerate(inputs)]
+            executable, program, [split(x, taken[i], program.devices) for i, x in enumerate(inputs)]
         )
         distinct: dict[bytes, tuple[int, list[Any]]] = {}
         for device in range(program.devices):
             outputs = [
-                join(results[i], given[i], sizes, device)
+                results[i][0] if sizes is None else join(results[i], given[i], sizes, device)
                 for i, sizes in enumerate(program.output_sizes)
             ]
             distinct.setdefault(b"".join(x.tobytes() for x in outputs), (device, outputs))

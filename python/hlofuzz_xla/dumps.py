@@ -7,6 +7,7 @@ be there after a crash.
 
 from pathlib import Path
 
+from hlofuzz_xla import wire
 from hlofuzz_xla.compiler import Compiler
 
 
@@ -32,11 +33,5 @@ def print_protos(compiler: Compiler, folder: Path) -> None:
     """Writes NAME.txt for each NAME.hlo.pb."""
     for dump in folder.glob("*.hlo.pb"):
         text = dump.with_name(dump.name.removesuffix(".hlo.pb") + ".txt")
-        text.write_text(text_of(compiler, _first_field(dump.read_bytes())))
-
-
-def _first_field(message: bytes) -> bytes:
-    """A dump is an HloProto, which jaxlib cannot read: a tag, a length, the module, and more."""
-    end = next(i for i in range(1, 11) if message[i] < 0x80) + 1
-    length = sum((byte & 0x7F) << 7 * i for i, byte in enumerate(message[1:end]))
-    return message[end : end + length]
+        # A dump is an HloProto, whose first field is the module.
+        text.write_text(text_of(compiler, wire.fields(dump.read_bytes())[1][0]))

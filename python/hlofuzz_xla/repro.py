@@ -16,10 +16,12 @@ true, false, inf, nan = True, False, np.inf, np.nan
 
 # BEGIN CASE
 PLATFORM, XLA_FLAGS, HLO, SECONDS = "cpu", "", "", 120
+STABLEHLO = b""
 SETTINGS: dict[str, Any] = {}
 INPUTS: list[Any] = []
 WRONG_ELEMENT: Any = None
 FALSE_TRIP_COUNT: Any = None
+RIGHT_SIZES: list[list[int]] = []
 # END CASE
 
 
@@ -33,7 +35,7 @@ def is_allowed(outputs: list[Any], output: int, offset: int, part: str, allowed:
 
 
 def main() -> None:
-    program = Program(HLO, **SETTINGS)
+    program = Program(HLO, stablehlo=STABLEHLO, **SETTINGS)
     set_environment(program.devices, XLA_FLAGS)
     compiler = Compiler(PLATFORM)
     # A hang ends with a traceback, and a status of 1.
@@ -49,6 +51,9 @@ def main() -> None:
     ]
     for device, outputs in compiler.run(executable, program, inputs).items():
         print(f"outputs on device {device}:", *outputs, sep="\n")
+        for output, sizes in zip(outputs, RIGHT_SIZES, strict=False):
+            if sizes and list(output.shape) != sizes:
+                sys.exit(f"An output has the sizes {list(output.shape)}, and must have {sizes}.")
         if WRONG_ELEMENT and not is_allowed(outputs, *WRONG_ELEMENT):
             sys.exit("The result is wrong.")
     print("The bug did not show.")

@@ -27,7 +27,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from hlofuzz_xla import dumps
+from hlofuzz_xla import dumps, forms
 from hlofuzz_xla.compiler import Compiler, Program, set_environment, status_code
 
 FOLDER = Path(__file__).parent.parent
@@ -37,6 +37,9 @@ ANSWER = FOLDER / "answer"
 DECLINING_CODES = ("UNIMPLEMENTED", "NOT_FOUND", "RESOURCE_EXHAUSTED")
 # jaxlib turns XLA's statuses and C++ exceptions into these. Any other comes from a wrong call.
 ERRORS_OF_XLA = (RuntimeError, ValueError, IndexError, OverflowError)
+NO_SUCH_CALL = (
+    "a custom-call; lower the program for this platform alone, and install jax beside jaxlib."
+)
 MAX_MESSAGE_LENGTH = 3000
 
 # XLA aborts when a device waits 40 s for the others, as it may on a busy machine.
@@ -50,7 +53,7 @@ RENEWING = 75
 @dataclass
 class Request:
     # "execute", "compile", "optimize", which stops before code generation, or "survey", which
-    # also leaves out the dumps' constants.
+    # also leaves out the dumps' constants. "convert" is about the file `form` instead.
     action: str
     # A regular expression.
     dumped_passes: str
@@ -59,6 +62,8 @@ class Request:
     input_types: list[str]
     # The fields of a Program, but for its text.
     program: dict[str, Any]
+    # Whether to compile module.mlir, which the HLO was made from.
+    has_stablehlo: bool
 
 
 class Refusal(Exception):
@@ -70,7 +75,7 @@ def say(replies: TextIO, **message: Any) -> None:
 
 
 def load_input(index: int, type_name: str) -> Any:
-    # NumPy stores the narrow floats as raw bytes.
+    # NumPy stores the types of ml_dtypes as raw bytes.
     narrow = getattr(importlib.import_module("ml_dtypes"), type_name, None)
     array = np.load(FOLDER / f"in{index}.npy")
     return array if narrow is None else array.view(narrow)
@@ -98,6 +103,8 @@ class Worker:
 
     def program_for(self, request: Request) -> Program:
         program = Program((FOLDER / "module.hlo").read_text(errors="replace"), **request.program)
+        if request.has_stablehlo:
+            program.stablehlo = (FOLDER / "module.mlir").read_bytes()
         available = len(self.compiler.client.local_devices())
         if program.devices > available:
             raise Refusal("lacks", f"it needs {program.devices} devices, and has {available}")
@@ -134,6 +141,8 @@ class Worker:
         except ERRORS_OF_XLA as error:
             if (ANSWER / "optimized.pb").exists():
                 return None
+            if "No FFI handler" in str(error):
+                raise Refusal("lacks", f"{NO_SUCH_CALL} {error}") from error
             lacks = status_code(error) in DECLINING_CODES or self.import_declines(stablehlo)
             raise Refusal("lacks" if lacks else "error", str(error)) from error
         finally:
@@ -166,8 +175,21 @@ class Worker:
                 np.save(ANSWER / f"out{index}.{device}.npy", array)
         return list(results)
 
+    def convert(self) -> None:
+        try:
+            conversion = forms.convert(self.compiler, (FOLDER / "form").read_bytes())
+        except ERRORS_OF_XLA as error:
+            raise Refusal("error", str(error)) from error
+        (ANSWER / "converted.mlir").write_bytes(conversion.stablehlo)
+        (ANSWER / "converted.hlo").write_text(conversion.hlo)
+        for index, argument in enumerate(conversion.arguments):
+            (ANSWER / f"argument{index}.hlo").write_text(argument)
+
     def act_on(self, request: Request) -> dict[str, Any]:
         ANSWER.mkdir(exist_ok=True)
+        if request.action == "convert":
+            self.convert()
+            return {}
         program = self.program_for(request)
         devices = []
         if request.action == "execute":

@@ -1,6 +1,8 @@
+#include <utility>
 #include <vector>
 
 #include "base/status.h"
+#include "reference_interp/core/blocks.h"
 #include "reference_interp/core/evaluator.h"
 #include "reference_interp/core/structural_ops.h"
 
@@ -56,6 +58,39 @@ absl::StatusOr<Value> Conditional(const Invocation& op) {
   }
   return op.evaluator.Call(*op.instruction.callee(branch),
                            op.operands.subspan(branch + 1, 1));
+}
+
+absl::StatusOr<Value> CopyStart(const Invocation& op) {
+  return Value::Tuple(op.shape(),
+                      {op.operands[0], op.operands[0],
+                       op.evaluator.domain().Unknown(op.shape().element(2))});
+}
+
+absl::StatusOr<Value> CopyDone(const Invocation& op) {
+  return op.operands[0].elements()[0];
+}
+
+// All the work is done at the start. Only the result, which is the second
+// element, is for the program to read.
+absl::StatusOr<Value> AsyncStart(const Invocation& op) {
+  std::vector<Value> state;
+  for (const Shape& part : op.shape().elements())
+    state.push_back(UnknownValue(op.evaluator.domain(), part));
+  HLO_ASSIGN_OR_RETURN(state[1], Call(op));
+  return Value::Tuple(op.shape(), std::move(state));
+}
+
+absl::StatusOr<Value> AsyncDone(const Invocation& op) {
+  return op.operands[0].elements()[1];
+}
+
+// There is one device.
+absl::StatusOr<Value> DeviceId(const Invocation& op) {
+  return op.evaluator.domain().FromLiteral(Literal(op.shape()));
+}
+
+absl::StatusOr<Value> BackendState(const Invocation& op) {
+  return UnknownValue(op.evaluator.domain(), op.shape());
 }
 
 }  // namespace hlofuzz::structural

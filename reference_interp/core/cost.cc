@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "ir/ops/op_table.h"
+#include "reference_interp/library/linalg_call.h"
 
 namespace hlofuzz {
 namespace {
@@ -27,14 +28,6 @@ double CountElements(const Shape& shape) {
   return SumOverElements(shape, [](ElementType) { return 1; });
 }
 
-bool OnlyPassesValuesOn(const Instruction& instruction) {
-  using enum Opcode;
-  constexpr Opcode kOps[] = {kParameter,  kConstant,        kTuple,   kCopy,
-                             kOptBarrier, kGetTupleElement, kReshape, kFusion};
-  return std::ranges::count(kOps, instruction.opcode()) > 0 ||
-         HasTrait(instruction.opcode(), kControlFlow);
-}
-
 // The elements that an op touches.
 double ElementsTouched(const Instruction& instruction) {
   double elements = CountElements(instruction.shape());
@@ -45,6 +38,21 @@ double ElementsTouched(const Instruction& instruction) {
     }
   }
   return elements;
+}
+
+// Each matrix costs about the cube of its longest side.
+double StepsOfLinalg(const Instruction& call) {
+  double steps = 0;
+  for (const Instruction* operand : call.operands()) {
+    const Dims& dims = operand->shape().dims();
+    if (dims.size() < 2 || operand->shape().element_count() == 0) continue;
+    const auto side =
+        static_cast<double>(std::max(dims.back(), dims[dims.size() - 2]));
+    steps = std::max(steps, static_cast<double>(
+                                Product(DimSpan(dims).first(dims.size() - 2))) *
+                                side * side * side);
+  }
+  return steps;
 }
 
 // The operations that go into an op beyond one for each element.
@@ -68,6 +76,10 @@ double InnerSteps(const Instruction& instruction) {
     case Opcode::kTriangularSolve:
     case Opcode::kCholesky:
       return results * static_cast<double>(operand(0).dims().back());
+    case Opcode::kCustomCall:
+      return LinalgCall::Of(instruction).has_value()
+                 ? StepsOfLinalg(instruction)
+                 : 0;
     case Opcode::kFft:
       // Only factors of two are split off.
       for (const uint64_t length : instruction.Get(attr::kFftLength)) {
@@ -82,6 +94,29 @@ double InnerSteps(const Instruction& instruction) {
 
 }  // namespace
 
+bool OnlyPassesValuesOn(const Instruction& instruction) {
+  using enum Opcode;
+  switch (instruction.opcode()) {
+    case kParameter:
+    case kConstant:
+    case kTuple:
+    case kGetTupleElement:
+    case kCopy:
+    case kOptBarrier:
+    case kFusion:
+    case kAfterAll:
+    case kAddDependency:
+    case kDomain:
+    case kCopyStart:
+    case kCopyDone:
+    case kAsyncStart:
+    case kAsyncUpdate:
+    case kAsyncDone:
+    case kGetDimensionSize: return true;
+    default: return HasTrait(instruction.opcode(), kControlFlow);
+  }
+}
+
 Cost CostOf(const Instruction& instruction, const Domain& domain) {
   Cost cost = {.steps = kStepsPerInstruction};
   if (!instruction.Is(Opcode::kParameter)) {
@@ -90,7 +125,8 @@ Cost CostOf(const Instruction& instruction, const Domain& domain) {
           return static_cast<double>(domain.CellSize(type));
         });
   }
-  if (OnlyPassesValuesOn(instruction)) return cost;
+  if (OnlyPassesValuesOn(instruction) || instruction.Is(Opcode::kReshape))
+    return cost;
   const double elements = ElementsTouched(instruction);
   cost.steps += elements;
   if (!HasTrait(instruction.opcode(), kElementwise)) {

@@ -18,6 +18,9 @@ struct Cost {
 
 Cost CostOf(const Instruction& instruction, const Domain& domain);
 
+// Whether it never touches the elements of an array, but through its callees.
+bool OnlyPassesValuesOn(const Instruction& instruction);
+
 }  // namespace hlofuzz
 
 #endif  // HLOFUZZ_REFERENCE_INTERP_CORE_COST_H_

@@ -7,16 +7,21 @@
 #include "absl/container/fixed_array.h"
 #include "base/status.h"
 #include "ir/directives/directives.h"
+#include "ir/graph/cloner.h"
+#include "ir/graph/infer_shape.h"
+#include "reference_interp/core/blocks.h"
 #include "reference_interp/core/structural_ops.h"
 
 namespace hlofuzz {
 namespace {
 
-Value UnknownValue(const Domain& domain, const Shape& shape) {
-  std::vector<Value> leaves;
-  for (const Shape& leaf : shape.Leaves())
-    leaves.push_back(domain.Unknown(leaf));
-  return Value::FromLeaves(shape, leaves);
+absl::Status CheckSizesAreAdmitted(const Instruction& instruction,
+                                   const Value& value) {
+  if (instruction.shape().Admits(value.shape())) return absl::OkStatus();
+  return Unimplemented("cannot run ", Describe(instruction), ": it gives ",
+                       value.shape().ToString(), " but is declared as ",
+                       instruction.shape().ToString(),
+                       "; write the dimension that varies as <=N");
 }
 
 }  // namespace
@@ -33,6 +38,41 @@ absl::StatusOr<Value> Evaluator::Call(const Computation& computation,
 absl::StatusOr<Value> Evaluator::Apply(const Instruction& instruction,
                                        ValueSpan operands) {
   return Apply(instruction, CostOf(instruction, domain_), operands);
+}
+
+absl::StatusOr<Value> Evaluator::ApplyMadeUp(const Instruction& original,
+                                             InstructionSpec spec,
+                                             ValueSpan operands) {
+  if (made_up_ == nullptr) made_up_ = std::make_unique<Module>("made_up");
+  // Calling the program's own computations would change their caller maps.
+  for (Callee& callee : spec.callees) {
+    Computation*& copy = copies_[callee.computation];
+    if (copy == nullptr)
+      copy = CloneInto(*made_up_, *callee.computation, [](InstructionSpec&) {});
+    callee.computation = copy;
+  }
+  Computation* holder = made_up_->AddComputation(original.parent()->name());
+  spec.name = original.name();
+  spec.operands.clear();
+  for (const Value& operand : operands) {
+    spec.operands.push_back(holder->AddParameter(
+        Shape::Array(operand.type(), operand.shape().dims())));
+  }
+  const absl::StatusOr<Shape> shape = InferShape(spec, &spec.shape);
+  absl::StatusOr<Value> result;
+  if (shape.ok()) {
+    spec.shape = *shape;
+    Observer observer = std::exchange(observer_, nullptr);
+    result = Apply(*holder->Add(std::move(spec)), operands);
+    observer_ = std::move(observer);
+  } else {
+    result = Unimplemented("cannot run ", Describe(original),
+                           " at the sizes that its operands turn out to have: ",
+                           shape.status().message());
+  }
+  made_up_->RemoveComputation(holder);
+  made_up_->Compact();
+  return result;
 }
 
 absl::StatusOr<int64_t> Evaluator::Decide(const Value& array,
@@ -73,6 +113,7 @@ const Evaluator::Plan& Evaluator::PlanFor(const Computation& computation) {
     step = {.instruction = &instruction,
             .cost = CostOf(instruction, domain_),
             .is_read = is_read[instruction.id()]};
+    has_dynamic_shapes_ |= instruction.shape().is_dynamic();
     step.is_last_read.resize(instruction.operand_count());
     for (int64_t k = instruction.operand_count(); k-- > 0;) {
       step.is_last_read[k] =
@@ -97,6 +138,8 @@ absl::StatusOr<Value> Evaluator::Run(const Plan& plan, const Instruction& root,
     if (instruction.Is(Opcode::kParameter)) {
       slot.value = arguments[instruction.Get(attr::kParameterNumber)];
       steps_taken_ += step.cost.steps;
+      if (has_dynamic_shapes_)
+        HLO_RETURN_IF_ERROR(CheckSizesAreAdmitted(instruction, *slot.value));
       if (observer_) observer_(instruction, *slot.value);
       continue;
     }
@@ -112,6 +155,8 @@ absl::StatusOr<Value> Evaluator::Run(const Plan& plan, const Instruction& root,
     }
     absl::StatusOr<Value> result = Apply(instruction, step.cost, operands);
     if (!result.ok()) return result;
+    if (has_dynamic_shapes_)
+      HLO_RETURN_IF_ERROR(CheckSizesAreAdmitted(instruction, *result));
     if (observer_) observer_(instruction, *result);
     operands.clear();
     live_bytes_ -= freed;
@@ -137,22 +182,30 @@ absl::StatusOr<Value> Evaluator::Apply(const Instruction& instruction,
   if (steps_taken_ > static_cast<double>(budget_.steps)) {
     return OutOfSteps(budget_, Describe(instruction));
   }
-  // The other sizes of an empty array can be huge, so no op gets to see them.
   const Shape& shape = instruction.shape();
-  if (cost.result_bytes == 0 && instruction.callees().empty() &&
-      !instruction.Is(Opcode::kCustomCall)) {
-    return UnknownValue(domain_, shape);
-  }
   StructuralOp* op = FindStructuralOp(instruction.opcode());
-  if (op == nullptr && HasOwnSideEffects(instruction)) ++side_effects_;
-  if (op == nullptr) return domain_.Compute(instruction, operands);
   if (StructuralOp* const own = domain_.Override(instruction.opcode()))
     op = own;
-  absl::StatusOr<Value> result = op({*this, instruction, operands});
-  if (result.status().code() == absl::StatusCode::kUnknown) {
+  StructuralOp* const sized = FindDynamicOp(instruction, operands);
+  if (sized != nullptr) {
+    op = sized;
+  } else if (cost.result_bytes == 0 && instruction.callees().empty() &&
+             !instruction.Is(Opcode::kCustomCall) &&
+             !(shape.is_dynamic() && OnlyPassesValuesOn(instruction))) {
+    // The other sizes of an empty array can be huge, so no op gets to see them.
     return UnknownValue(domain_, shape);
   }
-  return result;
+  if (op == nullptr && HasOwnSideEffects(instruction)) ++side_effects_;
+  if (op == nullptr) return domain_.Compute(instruction, operands);
+  absl::StatusOr<Value> result = op({*this, instruction, operands});
+  if (result.status().code() != absl::StatusCode::kUnknown) return result;
+  // Any other op has operands that fill their bounds, and so does its result.
+  const bool may_be_smaller =
+      sized != nullptr || OnlyPassesValuesOn(instruction);
+  if (!shape.is_dynamic() || !may_be_smaller)
+    return UnknownValue(domain_, shape);
+  return Unimplemented("the size of ", Describe(instruction),
+                       " depends on a value that XLA has some freedom in");
 }
 
 }  // namespace hlofuzz

@@ -33,6 +33,12 @@ class Evaluator {
   absl::StatusOr<Value> Apply(const Instruction& instruction,
                               ValueSpan operands);
 
+  // Runs an op that the module does not have, as a step of `original`. It gets
+  // the shapes of `operands`, which are arrays, and its own shape is inferred
+  // with `spec.shape` as the declared one.
+  absl::StatusOr<Value> ApplyMadeUp(const Instruction& original,
+                                    InstructionSpec spec, ValueSpan operands);
+
   // Reads an index or a predicate. If the domain does not know it, pass the
   // error on: it makes the result of the running instruction unknown. A u64
   // that is too large for an int64_t gives the largest one.
@@ -78,6 +84,10 @@ class Evaluator {
   std::optional<FalseTripCount> false_trip_count_;
   double live_bytes_ = 0;
   absl::flat_hash_map<const Computation*, std::unique_ptr<Plan>> plans_;
+  bool has_dynamic_shapes_ = false;
+  // Holds each made-up op while it runs, and copies of what such ops call.
+  std::unique_ptr<Module> made_up_;
+  absl::flat_hash_map<const Computation*, Computation*> copies_;
 };
 
 }  // namespace hlofuzz

@@ -2,16 +2,12 @@
 
 #include "base/status.h"
 #include "ir/shape/offsets.h"
+#include "reference_interp/core/blocks.h"
 #include "reference_interp/core/evaluator.h"
 #include "reference_interp/core/structural_ops.h"
 
 namespace hlofuzz::structural {
 namespace {
-
-// Writes all cells of `from`, in order, to `offsets` of `to`.
-void Put(const Value& from, const Offsets& offsets, Value& to) {
-  for (int64_t i = 0; i < from.size(); ++i) to.CopyCell(offsets[i], from, i);
-}
 
 Value BroadcastTo(const Shape& shape, const Value& array, DimSpan dims) {
   if (array.size() == 1) return array.Splat(shape);

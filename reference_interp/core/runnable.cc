@@ -1,11 +1,16 @@
 #include "reference_interp/core/runnable.h"
 
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "base/status.h"
 #include "ir/custom_call/registry.h"
+#include "ir/graph/async_steps.h"
 #include "ir/shape/layout_details.h"
+#include "reference_interp/core/structural_ops.h"
+#include "reference_interp/library/jax_calls.h"
 
 namespace hlofuzz {
 namespace {
@@ -14,21 +19,41 @@ constexpr absl::string_view kCutItOut =
     "; to run the rest, make its result a parameter";
 
 absl::Status CheckShape(const Shape& shape) {
-  if (shape.is_dynamic()) {
-    return Unimplemented("the shape ", shape.ToString(),
-                         " is dynamic; export the program with fixed sizes");
+  if (shape.is_unbounded()) {
+    return Unimplemented(
+        "the shape ", shape.ToString(),
+        " has a dimension with no bound; export the program with fixed sizes");
   }
   for (const Shape& element : shape.elements()) {
     HLO_RETURN_IF_ERROR(CheckShape(element));
   }
-  if (shape.is_tuple() || HasValues(shape.type())) return absl::OkStatus();
+  if (shape.is_tuple() || HasValues(shape.type()) ||
+      shape.type() == ElementType::kToken)
+    return absl::OkStatus();
   return Unimplemented("the interpreter has no values of type ",
                        NameOf(shape.type()),
                        "; run a part of the module that does without them");
 }
 
-bool HasBackendLayout(const Shape& shape) {
-  return LayoutDetails::Parse(shape.layout_details()).moves_elements();
+// How many bits of memory each element takes, unless the layout is one that
+// only a backend understands.
+std::optional<int64_t> BitsInMemory(const Shape& shape) {
+  LayoutDetails details = LayoutDetails::Parse(shape.layout_details());
+  const int64_t bits = std::exchange(details.element_bits, 0);
+  if (details.moves_elements()) return std::nullopt;
+  return bits != 0 ? bits : int64_t{8} * ByteWidth(shape.type());
+}
+
+// The spare bits of an element that is not packed may hold anything.
+bool IsPortableBitcast(const Shape& from, const Shape& to) {
+  const bool are_dense = BitsInMemory(from) == BitWidth(from.type()) &&
+                         BitsInMemory(to) == BitWidth(to.type());
+  const bool are_alike = BitsInMemory(from).has_value() &&
+                         BitsInMemory(from) == BitsInMemory(to) &&
+                         BitWidth(from.type()) == BitWidth(to.type());
+  return (are_dense || are_alike) &&
+         from.element_count() * BitWidth(from.type()) ==
+             to.element_count() * BitWidth(to.type());
 }
 
 absl::Status CheckMeaning(const Instruction& instruction) {
@@ -44,31 +69,34 @@ absl::Status CheckMeaning(const Instruction& instruction) {
       }
       break;
     case Opcode::kCustomCall:
-      if (FindCustomCall(instruction.Get(attr::kCustomCallTarget)) == nullptr) {
+      RegisterJaxCalls();
+      if (IsCallback(instruction) && !IsCallbackWithoutResults(instruction))
+        return Unimplemented("only Python knows what this callback gives",
+                             kCutItOut);
+      if (FindCustomCall(instruction.Get(attr::kCustomCallTarget)) == nullptr &&
+          !IsPadderCall(instruction)) {
         return Unimplemented(
             "no host function is registered for the custom-call target \"",
-            instruction.Get(attr::kCustomCallTarget),
-            "\"; use a dump from before optimization, lower the program for a "
-            "TPU, where JAX calls no LAPACK, or use RegisterCustomCall");
+            instruction.Get(attr::kCustomCallTarget), "\"", kCutItOut,
+            ", or use RegisterCustomCall");
       }
       break;
     case Opcode::kBitcast:
-      if (HasBackendLayout(instruction.shape()) ||
-          HasBackendLayout(instruction.operand(0)->shape()) ||
-          instruction.shape().element_count() *
-                  ByteWidth(instruction.shape().type()) !=
-              instruction.operand(0)->shape().element_count() *
-                  ByteWidth(instruction.operand(0)->shape().type())) {
+      if (!IsPortableBitcast(instruction.operand(0)->shape(),
+                             instruction.shape())) {
         return Unimplemented(
-            "a bitcast of a tiled or packed layout depends on the backend; use "
+            "a bitcast of a tiled or padded layout depends on the backend; use "
             "a dump from before layout assignment");
       }
       break;
-    case Opcode::kRngBitGenerator:
-      if (instruction.Get(attr::kRngAlgorithm) == RngAlgorithm::kDefault) {
+    case Opcode::kAsyncStart:
+    case Opcode::kAsyncUpdate:
+    case Opcode::kAsyncDone:
+      if (!IsBoundAtStart(instruction)) {
         return Unimplemented(
-            "each backend chooses what rng_default means; write rng_philox or "
-            "rng_three_fry");
+            "the interpreter does not model an async op that gets "
+            "operands or its result after its start",
+            kCutItOut);
       }
       break;
     default: break;
@@ -104,6 +132,10 @@ absl::Status CheckRunnable(const Module& module) {
 
 absl::Status CheckRunnable(const Instruction& instruction) {
   return CheckAll({&instruction});
+}
+
+bool IsUnknownOp(const Instruction& instruction) {
+  return !CheckMeaning(instruction).ok();
 }
 
 absl::Status CheckInputsFit(const Module& module, const Budget& budget,

@@ -35,6 +35,20 @@ constexpr std::pair<Opcode, StructuralOp*> kStructuralOps[] = {
     {Opcode::kReduceWindow, structural::ReduceWindow},
     {Opcode::kSelectAndScatter, structural::SelectAndScatter},
     {Opcode::kSort, structural::Sort},
+    {Opcode::kScan, structural::Scan},
+    {Opcode::kRaggedDot, structural::RaggedDot},
+    {Opcode::kScaledDot, structural::ScaledDot},
+    {Opcode::kGetDimensionSize, structural::GetDimensionSize},
+    {Opcode::kAddDependency, structural::Identity},
+    {Opcode::kDomain, structural::Identity},
+    {Opcode::kCopyStart, structural::CopyStart},
+    {Opcode::kCopyDone, structural::CopyDone},
+    {Opcode::kAsyncStart, structural::AsyncStart},
+    {Opcode::kAsyncUpdate, structural::Identity},
+    {Opcode::kAsyncDone, structural::AsyncDone},
+    {Opcode::kPartitionId, structural::DeviceId},
+    {Opcode::kReplicaId, structural::DeviceId},
+    {Opcode::kRngGetAndUpdateState, structural::BackendState},
 };
 
 }  // namespace

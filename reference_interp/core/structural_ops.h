@@ -33,11 +33,28 @@ struct Invocation {
 // Null for an op that is the Domain's to compute.
 StructuralOp* FindStructuralOp(Opcode opcode);
 
+// What runs an instruction that sets a dynamic size, or whose `operands` are
+// smaller than their bounds. Null for any other.
+StructuralOp* FindDynamicOp(const Instruction& instruction, ValueSpan operands);
+// Whether it is one of the two custom-calls with which XLA's dynamic-padder
+// goes between dynamic arrays and padded ones.
+bool IsPadderCall(const Instruction& instruction);
+
 namespace structural {
 
 // control_flow.cc
 StructuralOp Constant, Identity, Tuple, GetTupleElement, Call, While,
-    Conditional;
+    Conditional, CopyStart, CopyDone, AsyncStart, AsyncDone, DeviceId,
+    BackendState;
+
+// scan.cc
+StructuralOp Scan;
+
+// grouped_dots.cc
+StructuralOp RaggedDot, ScaledDot;
+
+// dynamic_sizes.cc
+StructuralOp GetDimensionSize;
 
 // movement.cc
 StructuralOp Iota, Bitcast, BitcastConvert, Broadcast, Reshape, Transpose,

@@ -18,8 +18,11 @@ int64_t TotalOrderKey(const Literal& array, int64_t offset, int part = 0) {
   const ElementType type = RealType(array.type());
   const std::byte* cell =
       array.cell(offset) + ptrdiff_t{part} * ByteWidth(type);
+  // Not all of these have a sign bit, or a NaN of each sign.
   const auto at_top =
-      static_cast<int64_t>(LoadBits(type, cell) << (64 - 8 * ByteWidth(type)));
+      IsFloat(type) && IsStorageType(type)
+          ? std::bit_cast<int64_t>(Load<double>(type, cell))
+          : static_cast<int64_t>(LoadBits(type, cell) << (64 - BitWidth(type)));
   if (IsFloat(type)) return at_top < 0 ? at_top ^ ~kSignBit : at_top;
   return IsSigned(type) ? at_top : at_top ^ kSignBit;
 }

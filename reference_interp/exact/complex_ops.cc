@@ -1,6 +1,7 @@
 #include <cmath>
 #include <complex>
 #include <limits>
+#include <numbers>
 #include <utility>
 
 #include "reference_interp/exact/scalar_ops.h"
@@ -79,6 +80,15 @@ ScalarOp<Complex>* FindScalarOp<Complex>(Opcode opcode) {
     case kRsqrt: return [](Complexes x) { return 1.0 / std::sqrt(x.a); };
     case kExponential: return [](Complexes x) { return std::exp(x.a); };
     case kExponentialMinusOne: return ExponentialMinusOne;
+    case kExp2:
+      return [](Complexes x) {
+        const double turn = x.a.imag() * std::numbers::ln2;
+        const double size = std::exp2(x.a.real());
+        return Complex(size * std::cos(turn),
+                       turn == 0 ? turn : size * std::sin(turn));
+      };
+    case kLog2:
+      return [](Complexes x) { return std::log(x.a) / std::numbers::ln2; };
     case kLog: return [](Complexes x) { return std::log(x.a); };
     case kLogPlusOne: return LogPlusOne;
     case kLogistic: return Logistic;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "reference_interp/exact/exact_ops.h"
 
@@ -43,6 +44,19 @@ uint64_t DropMantissaBits(uint64_t magnitude, int64_t count) {
   return (magnitude + last_bit / 2 - 1 + odd) & ~(last_bit - 1);
 }
 
+// The values of `type` on either side of a finite number, the one that is
+// nearer to zero first.
+std::pair<double, double> Neighbours(double value, ElementType type) {
+  if (IsInteger(type))
+    return {std::trunc(value), std::trunc(value) + std::copysign(1.0, value)};
+  const FloatFormat format = FormatOf(type);
+  const double step = std::ldexp(
+      1.0, std::ilogb(std::max(std::abs(value), format.SmallestNormal())) -
+               format.mantissa_bits);
+  const double inner = std::trunc(value / step) * step;
+  return {inner, inner + std::copysign(step, value)};
+}
+
 }  // namespace
 
 Literal ConvertTo(const Shape& shape, const Literal& array) {
@@ -70,6 +84,25 @@ absl::StatusOr<Literal> Convert(const Instruction& op, LiteralSpan operands) {
   return ConvertTo(op.shape(), operands[0]);
 }
 
+// A value goes to its outer neighbour if the random number, as a fraction of 1,
+// is less than the share of the way that the value has come.
+absl::StatusOr<Literal> StochasticConvert(const Instruction& op,
+                                          LiteralSpan operands) {
+  Literal rounded(op.shape().WithType(ElementType::kF64));
+  for (int64_t i = 0; i < rounded.size(); ++i) {
+    double value = operands[0].Get<double>(i);
+    const auto [inner, outer] = Neighbours(value, op.shape().type());
+    if (std::isfinite(outer) && inner != value) {
+      const auto threshold = static_cast<uint64_t>(std::ldexp(
+          (value - inner) / (outer - inner), BitWidth(operands[1].type())));
+      const auto random = static_cast<uint64_t>(operands[1].Get<int64_t>(i));
+      value = random < threshold ? outer : inner;
+    }
+    rounded.Set(i, value);
+  }
+  return ConvertTo(op.shape(), rounded);
+}
+
 absl::StatusOr<Literal> ReducePrecision(const Instruction& op,
                                         LiteralSpan operands) {
   const ElementType type = op.shape().type();
@@ -85,7 +118,8 @@ absl::StatusOr<Literal> ReducePrecision(const Instruction& op,
     const uint64_t bits =
         DropMantissaBits(LoadBits(type, result.cell(i)) & ~format.sign_bit(),
                          format.mantissa_bits - op.Get(attr::kMantissaBits));
-    double magnitude = format.Decode(std::min(bits, format.sign_bit() - 1));
+    double magnitude =
+        bits < format.sign_bit() ? format.Decode(bits) : HUGE_VAL;
     if (exponent_bits < format.exponent_bits) {
       // The narrower range has no subnormals.
       const int bias = (1 << (exponent_bits - 1)) - 1;

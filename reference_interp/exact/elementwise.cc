@@ -1,3 +1,4 @@
+#include <bit>
 #include <cmath>
 #include <type_traits>
 
@@ -64,11 +65,34 @@ absl::StatusOr<Literal> ApplyToAll(Opcode opcode, const Shape& shape,
   return ApplyIn<int64_t, ElementType::kS32>(opcode, shape, lhs, rhs);
 }
 
+// A double that rounds to `type` as a * b + c itself would. For a narrower type
+// the product is exact, and an inexact sum is made odd, so that it is no tie.
+double FusedProductAndSum(double a, double b, double c, ElementType type) {
+  const double sum = std::fma(a, b, c);
+  if (type == ElementType::kF64 || !std::isfinite(sum)) return sum;
+  const double product = a * b;
+  const double missing = std::abs(product) > std::abs(c) ? c - (sum - product)
+                                                         : product - (sum - c);
+  return missing == 0 || std::bit_cast<uint64_t>(sum) % 2 == 1
+             ? sum
+             : std::nextafter(sum, std::copysign(HUGE_VAL, missing));
+}
+
 }  // namespace
 
 absl::StatusOr<Literal> Elementwise(const Instruction& op,
                                     LiteralSpan operands) {
   return ApplyToAll(op.opcode(), op.shape(), operands.front(), operands.back());
+}
+
+absl::StatusOr<Literal> Fma(const Instruction& op, LiteralSpan operands) {
+  Literal result(op.shape());
+  for (int64_t i = 0; i < result.size(); ++i) {
+    result.Set(i, Canonical(FusedProductAndSum(
+                      operands[0].Get<double>(i), operands[1].Get<double>(i),
+                      operands[2].Get<double>(i), result.type())));
+  }
+  return result;
 }
 
 absl::StatusOr<Literal> Clamp(const Instruction& op, LiteralSpan operands) {

@@ -32,6 +32,9 @@ ExactOp* FindExactOp(Opcode opcode) {
     case Opcode::kComplex: return exact::MakeComplex;
     case Opcode::kIsFinite: return exact::IsFinite;
     case Opcode::kConvert: return exact::Convert;
+    case Opcode::kStochasticConvert: return exact::StochasticConvert;
+    case Opcode::kFma: return exact::Fma;
+    case Opcode::kRng: return exact::Rng;
     case Opcode::kReducePrecision: return exact::ReducePrecision;
     case Opcode::kDot:
     case Opcode::kConvolution: return exact::SumProducts;
@@ -52,7 +55,18 @@ ExactOp* FindExactOp(Opcode opcode) {
 
 Value ExactDomain::Reinterpret(const Value& array, const Shape& shape) const {
   Literal result(shape);
-  std::memcpy(result.mutable_cell(0), array.cell(0), result.bytes().size());
+  const int64_t from = BitWidth(array.type());
+  const int64_t to = BitWidth(shape.type());
+  if (from >= 8 && to >= 8) {
+    std::memcpy(result.mutable_cell(0), array.cell(0), result.bytes().size());
+    return result;
+  }
+  // Of elements that share a byte, the first has the lowest bits.
+  for (int64_t bit = 0; bit < result.size() * to; ++bit) {
+    const std::byte source = array.cell(bit / from)[bit % from / 8];
+    result.mutable_cell(bit / to)[bit % to / 8] |=
+        (source >> (bit % from % 8) & std::byte{1}) << (bit % to % 8);
+  }
   return result;
 }
 

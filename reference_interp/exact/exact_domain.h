@@ -14,7 +14,7 @@ class ExactDomain : public Domain {
                                       int64_t offset) const override {
     return Load<int64_t>(array.type(), array.cell(offset));
   }
-  // Every index is known, so only empty arrays and gathers from them get here.
+  // Zeros stand for what XLA leaves open, such as a dynamic array's padding.
   Value Unknown(const Shape& array) const override { return Literal(array); }
   Value Reinterpret(const Value& array, const Shape& shape) const override;
   absl::StatusOr<Value> Compute(const Instruction& instruction,

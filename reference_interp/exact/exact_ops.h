@@ -18,13 +18,13 @@ using ExactOp = absl::StatusOr<Literal>(const Instruction& op,
 namespace exact {
 
 // elementwise.cc
-ExactOp Elementwise, Select, Clamp, MakeComplex, IsFinite;
+ExactOp Elementwise, Fma, Select, Clamp, MakeComplex, IsFinite;
 
 // comparison.cc
 ExactOp Compare, TopK;
 
 // conversion.cc
-ExactOp Convert, ReducePrecision;
+ExactOp Convert, StochasticConvert, ReducePrecision;
 Literal ConvertTo(const Shape& shape, const Literal& array);
 
 // products.cc
@@ -40,7 +40,7 @@ ExactOp TriangularSolve, Cholesky;
 ExactOp Fft;
 
 // random_bits.cc
-ExactOp RngBitGenerator;
+ExactOp RngBitGenerator, Rng;
 
 }  // namespace exact
 }  // namespace hlofuzz

@@ -48,6 +48,8 @@ ScalarOp<double>* FindScalarOp<double>(Opcode opcode) {
     case kCbrt: return [](Floats x) { return std::cbrt(x.a); };
     case kExponential: return [](Floats x) { return std::exp(x.a); };
     case kExponentialMinusOne: return [](Floats x) { return std::expm1(x.a); };
+    case kExp2: return [](Floats x) { return std::exp2(x.a); };
+    case kLog2: return [](Floats x) { return std::log2(x.a); };
     case kLog: return [](Floats x) { return std::log(x.a); };
     case kLogPlusOne: return [](Floats x) { return std::log1p(x.a); };
     case kLogistic: return Logistic;

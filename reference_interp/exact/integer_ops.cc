@@ -20,9 +20,7 @@ int UnusedBits(Integers x) { return 64 - BitWidth(x.type); }
 uint64_t AtTop(Integers x) { return Bits(x.a) << UnusedBits(x); }
 bool ShiftsAllOut(Integers x) { return Bits(x.b) >= BitWidth(x.type); }
 
-bool IsLess(Integers x) {
-  return IsSigned(x.type) ? x.a < x.b : Bits(x.a) < Bits(x.b);
-}
+bool IsLess(Integers x) { return IsLessIn(x.type, x.a, x.b); }
 
 int64_t HighHalfOfProduct(Integers x) {
   const auto widen = [&](int64_t value) {

@@ -1,12 +1,16 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 
 #include "absl/numeric/int128.h"
 #include "base/status.h"
 #include "ir/shape/offsets.h"
 #include "reference_interp/exact/exact_ops.h"
+#include "reference_interp/exact/scalar_ops.h"
+#include "reference_interp/library/jax_calls.h"
 
 // The generators are those of Salmon et al., "Parallel Random Numbers: As Easy
 // as 1, 2, 3". XLA decides which counter and which word go to which element.
@@ -18,24 +22,6 @@ uint32_t Low(uint64_t bits) { return static_cast<uint32_t>(bits); }
 uint32_t High(uint64_t bits) { return Low(bits >> 32); }
 uint64_t Join(uint32_t low, uint32_t high) {
   return low | uint64_t{high} << 32;
-}
-
-// Threefry-2x32 with 20 rounds.
-uint64_t Threefry(uint64_t key, uint64_t counter) {
-  constexpr int kRotations[] = {13, 15, 26, 6, 17, 29, 16, 24};
-  const uint32_t keys[] = {Low(key), High(key),
-                           Low(key) ^ High(key) ^ 0x1BD11BDA};
-  uint32_t x = Low(counter) + keys[0];
-  uint32_t y = High(counter) + keys[1];
-  for (int round = 1; round <= 20; ++round) {
-    x += y;
-    y = std::rotl(y, kRotations[(round - 1) % 8]) ^ x;
-    if (round % 4 == 0) {
-      x += keys[round / 4 % 3];
-      y += keys[(round / 4 + 1) % 3] + round / 4;
-    }
-  }
-  return Join(x, y);
 }
 
 // Philox-4x32 with 10 rounds.
@@ -98,7 +84,8 @@ absl::StatusOr<Literal> RngBitGenerator(const Instruction& op,
                                         LiteralSpan operands) {
   Literal state(operands[0].Clone());
   Literal bits(op.shape().element(1));
-  const bool philox = op.Get(attr::kRngAlgorithm) == RngAlgorithm::kPhilox;
+  // XLA's CPU and GPU backends both take rng_default to mean Philox.
+  const bool philox = op.Get(attr::kRngAlgorithm) != RngAlgorithm::kThreeFry;
   if (state.type() != ElementType::kU64 || state.shape().rank() != 1 ||
       state.size() < 2 || state.size() > 3 ||
       !IsKind(bits.type(), kIntegerKinds | kFloatKind)) {
@@ -119,6 +106,37 @@ absl::StatusOr<Literal> RngBitGenerator(const Instruction& op,
     StoreAs(state.mutable_cell(2), absl::Uint128High64(counter));
   }
   return Literal(Value::Tuple(op.shape(), {state, bits}));
+}
+
+// XLA does not say which numbers come out. These depend only on the operands,
+// so that a pass which reorders instructions leaves them as they are.
+absl::StatusOr<Literal> Rng(const Instruction& op, LiteralSpan operands) {
+  const ElementType type = op.shape().type();
+  const uint64_t a = LoadBits(type, operands[0].cell(0));
+  const uint64_t b = LoadBits(type, operands[1].cell(0));
+  Literal result(op.shape());
+  for (int64_t i = 0; i < result.size(); ++i) {
+    const uint64_t bits = Threefry(Threefry(a, b), i);
+    if (!IsFloat(type)) {
+      const uint64_t low = operands[0].Get<int64_t>(0);
+      const uint64_t count = operands[1].Get<int64_t>(0) - low;
+      result.Set(i,
+                 static_cast<int64_t>(low + (count == 0 ? 0 : bits % count)));
+      continue;
+    }
+    const double x = operands[0].Get<double>(0);
+    const double y = operands[1].Get<double>(0);
+    const double share = std::ldexp(Low(bits) + 0.5, -32);
+    // The transform of Box and Muller.
+    const double deviations =
+        std::sqrt(-2 * std::log(share)) *
+        std::cos(std::ldexp(High(bits), -31) * std::numbers::pi);
+    result.Set(i,
+               Canonical(op.Get(attr::kDistribution) == Distribution::kUniform
+                             ? x + share * (y - x)
+                             : x + deviations * y));
+  }
+  return result;
 }
 
 }  // namespace hlofuzz::exact

@@ -130,6 +130,22 @@ absl::StatusOr<ValueList> ReduceTermsAlone(const Invocation& op,
   return sums;
 }
 
+// Whether a scan's body gives the result of one associative op on its two
+// parameters as both the output and the carry.
+bool IsPlainScan(const Computation& body) {
+  using enum Opcode;
+  const Instruction& root = *body.root();
+  if (!root.Is(kTuple) || root.operand_count() != 2 ||
+      root.operand(0) != root.operand(1))
+    return false;
+  const Instruction& op = *root.operand(0);
+  constexpr Opcode kAssociative[] = {kAdd, kMultiply, kMaximum, kMinimum,
+                                     kAnd, kOr,       kXor};
+  return std::ranges::count(kAssociative, op.opcode()) > 0 &&
+         !(op.Is(kMultiply) && IsComplex(op.shape().type())) &&
+         std::ranges::is_permutation(op.operands(), body.parameters());
+}
+
 }  // namespace
 
 // XLA may apply the initial value any number of times. If the order is free and
@@ -214,6 +230,14 @@ absl::StatusOr<Value> Sort(const Invocation& op) {
     for (const Offsets& tied : ties) Mix(tied, sorted);
   }
   return result;
+}
+
+// `is_associative` lets XLA group the steps as it likes. The ranges of a plain
+// sum or product hold every grouping, and those of other bodies do not.
+absl::StatusOr<Value> Scan(const Invocation& op) {
+  return op.Get(attr::kIsAssociative) && !IsPlainScan(*op.instruction.callee())
+             ? absl::UnknownError("")
+             : structural::Scan(op);
 }
 
 }  // namespace hlofuzz::ranges

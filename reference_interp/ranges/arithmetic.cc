@@ -46,6 +46,14 @@ Range RealQuotient(double a, double b) {
   return Enclose(quotient, std::fma(-quotient, b, a) * std::copysign(1.0, b));
 }
 
+Range RealProductAndSum(double a, double b, double c) {
+  const Range product = RealProduct(a, b);
+  if (product.is_point()) return RealSum(product.low, c);
+  const double nearest = std::fma(a, b, c);
+  return std::isnan(nearest) || std::isinf(c) ? Range::Of(nearest)
+                                              : AroundTiny(nearest);
+}
+
 // For an operation that is monotonic in each operand.
 Range OverCorners(const Range& a, const Range& b,
                   Range (*operation)(double, double)) {
@@ -70,9 +78,8 @@ double ErrorOfRoundings(double count, ElementType type) {
   return error < 0x1p-10 ? 1.01 * error : std::expm1(1.1 * error);
 }
 
-// The 8-bit types are computed in f16, and then rounded again.
 Range Result(Range range, ElementType type) {
-  if (BitWidth(type) == 8) range = WithRounding(range, ElementType::kF16);
+  if (BitWidth(type) <= 8) range = WithRounding(range, ComputedIn(type));
   return WithEitherZero(WithRounding(range, type));
 }
 
@@ -299,6 +306,35 @@ Range Divide(const Range& a, const Range& b, ElementType type) {
   reciprocal.growth = -std::exchange(reciprocal.shrinkage, -reciprocal.growth);
   reciprocal.exact &= IsSpecial(y.low) || QuantumOf(y.low) == std::abs(y.low);
   return InAnyGrouping(quotient, AsFactorOf(x, y, -1, type), reciprocal, type);
+}
+
+Range Fma(const Range& a, const Range& b, const Range& c, ElementType type) {
+  const Range x = WithFlushing(a, type);
+  const Range y = WithFlushing(b, type);
+  const Range z = WithFlushing(c, type);
+  const Range unfused = WithRounding(Add(Multiply(a, b, type), c, type), type);
+  if (!x.has_numbers() || !y.has_numbers() || !z.has_numbers()) return unfused;
+  Range fused = Range::OnlyNan();
+  fused.may_be_nan = !x.is_finite() || !y.is_finite() || z.may_be_nan;
+  for (const double p : {x.low, x.high}) {
+    for (const double q : {y.low, y.high}) {
+      fused = Hull(fused, Hull(RealProductAndSum(p, q, z.low),
+                               RealProductAndSum(p, q, z.high)));
+    }
+  }
+  // With a neutral operand it may become a sum or a product, and join a chain.
+  const auto is_neutral_factor = [](const Range& factor) {
+    return factor.is_point() && (factor.low == 0 || factor.magnitude() == 1);
+  };
+  const bool may_simplify = is_neutral_factor(x) || is_neutral_factor(y) ||
+                            (z.is_point() && z.low == 0);
+  if (!x.is_finite() || !y.is_finite()) {
+    // An infinite product has nothing to round.
+    return x.is_point() && y.is_point() ? unfused
+                                        : Hull(unfused, Result(fused, type));
+  }
+  return may_simplify ? Including(unfused, Result(fused, type))
+                      : Result(fused, type);
 }
 
 Range Maximum(const Range& a, const Range& b, ElementType type) {

@@ -17,6 +17,8 @@ inline Range Subtract(const Range& a, const Range& b, ElementType type) {
 }
 Range Multiply(const Range& a, const Range& b, ElementType type);
 Range Divide(const Range& a, const Range& b, ElementType type);
+// a * b + c, where the product is not rounded.
+Range Fma(const Range& a, const Range& b, const Range& c, ElementType type);
 
 Range Maximum(const Range& a, const Range& b, ElementType type);
 inline Range Minimum(const Range& a, const Range& b, ElementType type) {

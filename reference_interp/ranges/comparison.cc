@@ -44,9 +44,7 @@ Orders OrdersOf(const Bounds& lhs, int64_t i, const Bounds& rhs, int64_t j,
     const auto b = rhs.Get<IntegerSet>(j);
     if (a.is_anything() || b.is_anything()) return kAnyOrder;
     const auto below = [&](int64_t x, int64_t y) {
-      return IsSigned(type)
-                 ? x < y
-                 : static_cast<uint64_t>(x) < static_cast<uint64_t>(y);
+      return IsLessIn(type, x, y);
     };
     return (below(a.low(), b.high()) ? kLess : 0) |
            (below(b.low(), a.high()) ? kGreater : 0) |
@@ -66,10 +64,14 @@ absl::StatusOr<Value> Compare(const RangeCall& call) {
       kSatisfying[static_cast<int>(call.op.Get(attr::kDirection))];
   const bool total =
       call.op.Get(attr::kCompareType) == CompareType::kTotalOrder;
+  // `x != x` asks only whether x is NaN, however wide its range.
+  const Orders possible = call.op.operand(0) == call.op.operand(1)
+                              ? kEqual | kUnordered
+                              : kAnyOrder;
   Bounds result(call.op.shape());
   for (int64_t i = 0; i < result.size(); ++i) {
     const Orders orders =
-        OrdersOf(call.operands[0], i, call.operands[1], i, total);
+        possible & OrdersOf(call.operands[0], i, call.operands[1], i, total);
     if ((orders & satisfying) == 0) result.Set(i, MaybeInteger(0));
     if ((orders & ~satisfying) == 0) result.Set(i, MaybeInteger(1));
   }

@@ -98,10 +98,10 @@ bool MayGoRound(Opcode opcode, const Box& a, const Box& b, ElementType type) {
                1;
   }
   constexpr Opcode kPeriodic[] = {kExponential, kExponentialMinusOne,
-                                  kLogistic,    kSine,
-                                  kCosine,      kTan,
-                                  kSinh,        kCosh,
-                                  kTanh};
+                                  kExp2,        kLogistic,
+                                  kSine,        kCosine,
+                                  kTan,         kSinh,
+                                  kCosh,        kTanh};
   return std::ranges::count(kPeriodic, opcode) > 0 && SpreadOf(a, type) > 1;
 }
 
@@ -136,6 +136,7 @@ Box Sampled(Opcode opcode, const Box& a, const Box& b, ElementType type) {
     return Box::Anything();
   // These are made of logarithms and of sums with 1.
   const bool absolute = opcode == Opcode::kAtan2 || opcode == Opcode::kLog ||
+                        opcode == Opcode::kLog2 ||
                         opcode == Opcode::kLogPlusOne ||
                         opcode == Opcode::kExponentialMinusOne;
   const double scale = std::max(hull.magnitude(), absolute ? 1.0 : 0.0);

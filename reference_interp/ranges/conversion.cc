@@ -1,10 +1,14 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/status.h"
 #include "ir/graph/module.h"
 #include "ir/shape/offsets.h"
+#include "reference_interp/core/evaluator.h"
 #include "reference_interp/exact/exact_domain.h"
+#include "reference_interp/ranges/float_bits.h"
+#include "reference_interp/ranges/functions.h"
 #include "reference_interp/ranges/range_ops.h"
 
 namespace hlofuzz::ranges {
@@ -70,6 +74,17 @@ Range Rounded(Range range, ElementType to) {
   return range;
 }
 
+// Whether a type with the same number of exponent bits, and infinities, would
+// have the range's numbers as normal ones, even if they are rounded up.
+bool IsWithinIeeeRange(const Range& range, ElementType type) {
+  const int bias = (1 << (FormatOf(type).exponent_bits - 1)) - 1;
+  const double smallest = std::ldexp(1.0, 1 - bias);
+  return range.magnitude() == 0 ||
+         (range.magnitude() <=
+              std::min(std::ldexp(1.0, bias), Largest(type) / 2) &&
+          (range.low >= smallest || range.high <= -smallest));
+}
+
 Offsets ElementsWithAnOrigin(const Bounds& array) {
   Offsets offsets;
   for (int64_t i = 0; IsFloat(array.type()) && i < array.size(); ++i) {
@@ -80,6 +95,8 @@ Offsets ElementsWithAnOrigin(const Bounds& array) {
 }
 
 bool CastsBitsTo(const Module& module, ElementType type) {
+  // An op that the Evaluator made up cannot see the program.
+  if (module.entry() == nullptr) return true;
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions()) {
       if ((op->Is(Opcode::kBitcast) || op->Is(Opcode::kBitcastConvert)) &&
@@ -88,6 +105,28 @@ bool CastsBitsTo(const Module& module, ElementType type) {
     }
   }
   return false;
+}
+
+// Fills in what `result`, a bitcast-convert of `array`, leaves unknown.
+Bounds WithInexactBits(const Bounds& array, Bounds result,
+                       bool chains_may_go_on) {
+  const ElementType from = array.type();
+  const ElementType to = result.type();
+  if (BitWidth(from) != BitWidth(to) || BitWidth(from) < 16 ||
+      IsFloat(from) == IsFloat(to))
+    return result;
+  for (int64_t i = 0; i < result.size(); ++i) {
+    if (IsFloat(from) && result.Get<IntegerSet>(i).is_anything()) {
+      const auto range = array.Get<Range>(i);
+      result.Set(i, BitsOfRange(range, from, to,
+                                chains_may_go_on &&
+                                    !std::holds_alternative<std::monostate>(
+                                        range.origin)));
+    } else if (IsFloat(to) && array.Get<IntegerSet>(i).is_interval()) {
+      result.Set(i, RangeOfBits(array.Get<IntegerSet>(i), to));
+    }
+  }
+  return result;
 }
 
 }  // namespace
@@ -125,10 +164,45 @@ absl::StatusOr<Value> Convert(const RangeCall& call) {
   return ConvertTo(call.op.shape().type(), call.operands[0], call.pinned);
 }
 
+// To an integer, the random number decides. Floats get either neighbour, since
+// no backend says how it uses the number's bits for them.
+absl::StatusOr<Value> StochasticConvert(const RangeCall& call) {
+  const ElementType to = call.op.shape().type();
+  Literal values(call.operands[0].shape());
+  Literal randoms(call.operands[1].shape());
+  Bounds result(call.op.shape());
+  Offsets known;
+  for (int64_t i = 0; i < result.size(); ++i) {
+    const auto range = call.operands[0].Get<Range>(i);
+    const auto random = call.operands[1].Get<MaybeInteger>(i);
+    if (IsFloat(to)) {
+      const Range flushed = WithFlushing(range, values.type());
+      result.Set(i, WithEitherZero(WithTolerance(flushed, {.ulps = 0.5}, to)));
+    } else if (range.is_point() && random.has_value()) {
+      values.Set(i, range.low);
+      randoms.Set(i, *random);
+      if (values.Get<double>(i) == range.low) known.push_back(i);
+    }
+  }
+  HLO_ASSIGN_OR_RETURN(const Value exact,
+                       ExactDomain().Compute(call.op, {values, randoms}));
+  for (const int64_t i : known)
+    result.Set(i, MaybeInteger(Literal(exact).Get<int64_t>(i)));
+  return result;
+}
+
 // An f8 may be counted in f16, which from 2048 on rounds, and so may end a step
-// away.
+// away. The storage types are too coarse to hold even small counts.
 absl::StatusOr<Value> Iota(const Invocation& op) {
   HLO_ASSIGN_OR_RETURN(Value counted, structural::Iota(op));
+  if (IsFloat(counted.type()) && IsStorageType(counted.type())) {
+    InstructionSpec wide = op.instruction.spec();
+    wide.shape = op.shape().WithType(ElementType::kF32);
+    HLO_ASSIGN_OR_RETURN(const Value counts,
+                         op.evaluator.ApplyMadeUp(op.instruction, wide, {}));
+    return ConvertTo(counted.type(),
+                     ConvertTo(ComputedIn(counted.type()), Bounds(counts)));
+  }
   if (counted.type() != ElementType::kF8E5M2) return counted;
   Bounds result(std::move(counted));
   for (int64_t i = 0; i < result.size(); ++i) {
@@ -168,6 +242,7 @@ absl::StatusOr<Value> ReducePrecision(const RangeCall& call) {
     if (type == ElementType::kF8E4M3FN &&
         call.op.Get(attr::kExponentBits) == 4 && range.magnitude() > 240)
       continue;
+    if (IsStorageType(type) && !IsWithinIeeeRange(range, type)) continue;
     // Widened, a subnormal has more bits before it, and so rounds elsewhere.
     if (BitWidth(type) < 32 && range.magnitude() > 0 &&
         Overlap(range, {-SmallestNormal(type), SmallestNormal(type)}))
@@ -180,37 +255,41 @@ absl::StatusOr<Value> ReducePrecision(const RangeCall& call) {
   return result;
 }
 
-// A cast there and back may be dropped, and then a chain goes on. Bits cannot
-// remember that.
+// A cast there and back may be dropped, and then a chain goes on. Bits that are
+// known exactly cannot remember that.
 absl::StatusOr<Value> CastBits(const Invocation& op) {
   StructuralOp* cast = FindStructuralOp(op.instruction.opcode());
   const ElementType type = op.operands[0].type();
   if (type == op.shape().type())
     return op.instruction.Is(Opcode::kBitcast) ? cast(op) : op.operands[0];
   const Offsets chained = ElementsWithAnOrigin(Bounds(op.operands[0]));
-  if (chained.empty() || !CastsBitsTo(*op.instruction.parent()->parent(), type))
-    return cast(op);
-  Bounds array(op.operands[0].Clone());
-  for (const int64_t offset : chained) array.Set(offset, Range::Anything());
-  return cast({op.evaluator, op.instruction, {array}});
+  const bool may_go_on =
+      !chained.empty() && CastsBitsTo(*op.instruction.parent()->parent(), type);
+  Bounds array(may_go_on ? op.operands[0].Clone() : op.operands[0]);
+  for (size_t i = 0; may_go_on && i < chained.size(); ++i)
+    array.Set(chained[i], Range::Anything());
+  HLO_ASSIGN_OR_RETURN(Value known,
+                       cast({op.evaluator, op.instruction, {array}}));
+  if (!op.instruction.Is(Opcode::kBitcastConvert)) return known;
+  return WithInexactBits(Bounds(op.operands[0]), Bounds(known.Clone()),
+                         may_go_on);
 }
 
 Bounds Reinterpret(const Bounds& array, const Shape& shape) {
-  // A group is one element of the wider type.
-  const int wider = std::max(ByteWidth(array.type()), ByteWidth(shape.type()));
+  // A group is the fewest bits that are whole elements of both types.
+  const int bits = std::lcm(BitWidth(array.type()), BitWidth(shape.type()));
   const Shape from =
-      Shape::Array(array.type(), {wider / ByteWidth(array.type())});
-  const Shape to =
-      Shape::Array(shape.type(), {wider / ByteWidth(shape.type())});
+      Shape::Array(array.type(), {bits / BitWidth(array.type())});
+  const Shape to = Shape::Array(shape.type(), {bits / BitWidth(shape.type())});
   Bounds result(shape);
   Bounds group(from);
   for (int64_t g = 0; g * to.element_count() < result.size(); ++g) {
     for (int64_t i = 0; i < group.size(); ++i)
       group.CopyCell(i, array, g * group.size() + i);
-    const std::optional<Literal> bits = group.ToLiteral();
-    if (!bits.has_value()) continue;
+    const std::optional<Literal> exact = group.ToLiteral();
+    if (!exact.has_value()) continue;
     const Bounds known =
-        Bounds::Exactly(Literal(ExactDomain().Reinterpret(*bits, to)));
+        Bounds::Exactly(Literal(ExactDomain().Reinterpret(*exact, to)));
     for (int64_t i = 0; i < known.size(); ++i)
       result.CopyCell(g * known.size() + i, known, i);
   }

@@ -3,6 +3,8 @@
 #include "absl/numeric/int128.h"
 #include "ir/ops/op_table.h"
 #include "reference_interp/exact/scalar_ops.h"
+#include "reference_interp/ranges/arithmetic.h"
+#include "reference_interp/ranges/float_bits.h"
 #include "reference_interp/ranges/functions.h"
 #include "reference_interp/ranges/range_ops.h"
 
@@ -45,9 +47,41 @@ MaybeInteger FromOneOperand(Opcode opcode, int64_t known, ElementType type) {
   return settles ? MaybeInteger(known) : std::nullopt;
 }
 
+bool IsBitwise(Opcode opcode) {
+  return opcode == Opcode::kAnd || opcode == Opcode::kOr ||
+         opcode == Opcode::kXor;
+}
+
+// An op whose mask changes some bit of some element stands between two casts
+// for good, so no chain goes on through it.
+void EndChainsUnlessIdle(Opcode opcode, BoundsSpan operands, Bounds& result) {
+  const int64_t identity =
+      opcode == Opcode::kAnd ? WrapInteger(result.type(), -1) : 0;
+  const auto changes_bits = [&](const Bounds& masks) {
+    for (int64_t i = 0; i < masks.size(); ++i) {
+      if (masks.Get<MaybeInteger>(i).value_or(identity) != identity)
+        return true;
+    }
+    return false;
+  };
+  const bool ends[] = {changes_bits(operands[1]), changes_bits(operands[0])};
+  for (int64_t i = 0; i < result.size(); ++i) {
+    auto bits = result.Get<IntegerSet>(i);
+    if (!bits.is_of_a_chain() ||
+        !ends[operands[0].Get<IntegerSet>(i).is_of_a_chain() ? 0 : 1])
+      continue;
+    bits.set_is_of_a_chain(false);
+    result.Set(i, bits);
+  }
+}
+
 // Choices that XLA has made stay listed.
 IntegerSet ApplyToSets(Opcode opcode, const IntegerSet& a, const IntegerSet& b,
                        ElementType type, SignedOverflow overflow) {
+  const MaybeInteger mask = a.is_interval() ? b.only() : a.only();
+  if (IsBitwise(opcode) && (a.is_interval() || b.is_interval()) &&
+      mask.has_value() && !FromOneOperand(opcode, *mask, type).has_value())
+    return Masked(opcode, a.is_interval() ? a : b, *mask, type);
   if (a.listed().size() * b.listed().size() < 2)
     return IntegerSet(
         ApplyToIntegers(opcode, a.only(), b.only(), type, overflow));
@@ -67,6 +101,24 @@ void ForgetWideShifts(const Bounds& counts, Bounds& result) {
     if (count.is_anything() || count.low() < 0 ||
         static_cast<uint64_t>(count.high()) >= BitWidth(result.type()))
       result.Set(i, IntegerSet());
+  }
+}
+
+void AddTolerance(ResultAccuracy accuracy, Bounds& result) {
+  const ElementType type = RealType(result.type());
+  for (int64_t i = 0; IsFloat(type) && i < result.size(); ++i) {
+    Box box = result.GetBox(i);
+    if (IsComplex(result.type()) && box.is_finite()) {
+      // The error is a share of the whole number, in either part.
+      const double size = 2 * box.magnitude();
+      const double error =
+          WithTolerance(Range::Of(size), accuracy, type).high - size;
+      box = {Widened(box.real, 0, error), Widened(box.imag, 0, error)};
+    } else {
+      box = {WithTolerance(box.real, accuracy, type),
+             WithTolerance(box.imag, accuracy, type)};
+    }
+    result.SetBox(i, box);
   }
 }
 
@@ -126,6 +178,20 @@ absl::StatusOr<Value> Elementwise(const RangeCall& call) {
                       call.op.Is(Opcode::kShiftRightLogical);
   if (shifts && !call.pinned.wide_shifts)
     ForgetWideShifts(call.operands[1], result);
+  if (IsBitwise(call.op.opcode()) && IsInteger(result.type()))
+    EndChainsUnlessIdle(call.op.opcode(), call.operands, result);
+  if (const auto& accuracy = call.op.directives().result_accuracy)
+    AddTolerance(*accuracy, result);
+  return result;
+}
+
+absl::StatusOr<Value> Fma(const RangeCall& call) {
+  Bounds result(call.op.shape());
+  for (int64_t i = 0; i < result.size(); ++i) {
+    result.Set(i, hlofuzz::Fma(call.operands[0].Get<Range>(i),
+                               call.operands[1].Get<Range>(i),
+                               call.operands[2].Get<Range>(i), result.type()));
+  }
   return result;
 }
 

@@ -137,9 +137,11 @@ Range Function(Opcode opcode, const Range& a, const Range& b,
     case kAsinh: return Monotonic(opcode, a);
     case kExponential:
     case kExponentialMinusOne:
+    case kExp2:
     case kSinh: return Exponential(opcode, a, type);
     case kCosh: return Exponential(opcode, Abs(a), type);
     case kSqrt:
+    case kLog2:
     case kLog: return Monotonic(opcode, a, 0);
     // It has a pole at each zero.
     case kRsqrt:
@@ -180,7 +182,8 @@ template <typename Chain>
 void HandOnChain(Opcode opcode, const Range& operand, const Range& other,
                  ElementType type, Range& result) {
   const Chain* chain = operand.OriginIn<Chain>(type);
-  if (chain != nullptr && opcode == Opcode::kExponential)
+  if (chain != nullptr &&
+      (opcode == Opcode::kExponential || opcode == Opcode::kExp2))
     result.SetOrigin(Exponentiated<Chain>{*chain}, type);
   if (chain != nullptr && opcode == Opcode::kPower && other.is_point() &&
       other.low == 1) {
@@ -189,7 +192,8 @@ void HandOnChain(Opcode opcode, const Range& operand, const Range& other,
     result = operand.low >= 0 ? Including(operand, result) : Range::Anything();
   }
   const auto* hidden = operand.OriginIn<Exponentiated<Chain>>(type);
-  if (hidden != nullptr && opcode == Opcode::kLog) {
+  if (hidden != nullptr &&
+      (opcode == Opcode::kLog || opcode == Opcode::kLog2)) {
     Range restored = Range::Of(result.middle());
     restored.SetOrigin(hidden->chain, type);
     if (result.is_finite()) result = Including(restored, result);
@@ -213,6 +217,7 @@ Range AsWritten(Opcode opcode, const Range& a, const Range& b,
     case kMaximum: return Maximum(a, b, type);
     case kMinimum: return Minimum(a, b, type);
     case kPower: return Power(x, y, type);
+    case kLog2:
     case kLog:
       if (IsIrregular(a, type)) return Range::Anything();
       break;
@@ -258,7 +263,17 @@ Range ApplyToRanges(Opcode opcode, const Range& a, const Range& b,
     result.SetOrigin(IrregularPower(), type);
   HandOnChain<SumChain>(opcode, a, b, type, result);
   HandOnChain<ProductChain>(opcode, a, b, type, result);
-  return result;
+  // These may lack a NaN, a -0 or a sign, so even a negation rounds.
+  return IsStorageType(type) ? WithRounding(result, type) : result;
+}
+
+Range WithTolerance(const Range& range, const ResultAccuracy& accuracy,
+                    ElementType type) {
+  const double in_ulps = 2 * accuracy.ulps * UnitRoundoff(type);
+  return WithRounding(
+      Widened(range, accuracy.relative + in_ulps,
+              accuracy.absolute + in_ulps * SmallestNormal(type)),
+      type);
 }
 
 }  // namespace hlofuzz

@@ -1,6 +1,7 @@
 #ifndef HLOFUZZ_REFERENCE_INTERP_RANGES_FUNCTIONS_H_
 #define HLOFUZZ_REFERENCE_INTERP_RANGES_FUNCTIONS_H_
 
+#include "ir/directives/directives.h"
 #include "ir/ops/opcode.h"
 #include "reference_interp/ranges/range.h"
 
@@ -9,6 +10,10 @@ namespace hlofuzz {
 // Any unary or binary elementwise op from floats to floats. A unary one ignores
 // `b`. An op that this knows nothing about gives any value at all.
 Range ApplyToRanges(Opcode opcode, const Range& a, const Range& b,
+                    ElementType type);
+
+// Adds the error that an instruction's `result_accuracy` allows.
+Range WithTolerance(const Range& range, const ResultAccuracy& accuracy,
                     ElementType type);
 
 // The relative error that is allowed for a function such as exp.

@@ -8,10 +8,7 @@ namespace hlofuzz {
 namespace {
 
 auto AscendingIn(ElementType type) {
-  return [is_signed = IsSigned(type)](int64_t a, int64_t b) {
-    return is_signed ? a < b
-                     : static_cast<uint64_t>(a) < static_cast<uint64_t>(b);
-  };
+  return [type](int64_t a, int64_t b) { return IsLessIn(type, a, b); };
 }
 
 }  // namespace
@@ -25,6 +22,7 @@ bool IntegerSet::Contains(int64_t value, ElementType type) const {
 
 bool IntegerSet::Covers(const IntegerSet& other, ElementType type) const {
   if (is_anything()) return true;
+  if (other.is_of_a_chain_ && !is_of_a_chain_) return false;
   if (other.is_anything() || (other.is_interval_ && !is_interval_))
     return false;
   return std::all_of(other.values_.begin(),
@@ -45,6 +43,7 @@ void IntegerSet::Include(const IntegerSet& other, ElementType type) {
   std::ranges::sort(all, AscendingIn(type));
   all.erase(std::unique(all.begin(), all.end()), all.end());
   is_interval_ |= other.is_interval_ || all.size() > values_.size();
+  is_of_a_chain_ |= other.is_of_a_chain_;
   if (is_interval_) all = {all.front(), all.back()};
   std::ranges::copy(all, values_.begin());
   count_ = all.size();

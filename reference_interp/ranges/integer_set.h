@@ -23,6 +23,15 @@ class IntegerSet {
   explicit IntegerSet(MaybeInteger only)
       : values_{only.value_or(0)}, count_(only.has_value()) {}
 
+  // From `low` to `high`, which must be above it.
+  static IntegerSet Between(int64_t low, int64_t high) {
+    IntegerSet set;
+    set.values_ = {low, high};
+    set.count_ = 2;
+    set.is_interval_ = true;
+    return set;
+  }
+
   bool is_anything() const { return count_ == 0; }
   MaybeInteger only() const {
     return count_ == 1 ? MaybeInteger(values_[0]) : std::nullopt;
@@ -35,6 +44,13 @@ class IntegerSet {
   int64_t low() const { return values_[0]; }
   int64_t high() const { return values_[count_ - 1]; }
 
+  // Whether it is the bits of a sum or a product of floats. If they are cast
+  // back unchanged, XLA may drop both casts and regroup the whole chain. Such a
+  // set is always an interval.
+  bool is_of_a_chain() const { return is_of_a_chain_; }
+  void set_is_of_a_chain(bool is_so) { is_of_a_chain_ = is_so && is_interval_; }
+
+  bool is_interval() const { return is_interval_; }
   bool Contains(int64_t value, ElementType type) const;
   bool Covers(const IntegerSet& other, ElementType type) const;
   void Include(const IntegerSet& other, ElementType type);
@@ -43,6 +59,7 @@ class IntegerSet {
   std::array<int64_t, 4> values_ = {};
   uint8_t count_ = 0;
   bool is_interval_ = false;
+  bool is_of_a_chain_ = false;
 };
 
 }  // namespace hlofuzz

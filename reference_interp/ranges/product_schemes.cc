@@ -47,7 +47,7 @@ double FloorToBits(double value, int bits) {
 Range ProductScheme::Factor(const Range& element, ElementType own) const {
   using enum ElementType;
   if (BitWidth(operand_type) == 8) {
-    return BitWidth(own) == 8 ? element
+    return BitWidth(own) <= 8 ? element
                               : Hull(WithRounding(element, kF8E5M2),
                                      WithRounding(element, kF8E4M3FN));
   }

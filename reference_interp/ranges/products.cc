@@ -104,6 +104,11 @@ Bounds SumInType(const RangeCall& call, const Bounds& lhs, const Bounds& rhs,
   Bounds result(Bounds::Exactly(Literal::Integer(type, 0))
                     .Splat(call.op.shape().WithType(type)));
 
+  // That type has no zero, so an empty sum is NaN, and any other starts outside
+  // it.
+  for (int64_t i = 0; type == ElementType::kF8E8M0FNU && i < result.size(); ++i)
+    result.Set(i, Range{.may_be_nan = true});
+
   const auto lhs_factors = AsFactors(lhs);
   const auto rhs_factors = AsFactors(rhs);
   Bounds product(Shape::Scalar(type));
@@ -185,6 +190,14 @@ absl::StatusOr<Value> SumProducts(const RangeCall& call) {
     for (int64_t i = 0; i < sums.size(); ++i) sums.Include(i, others, i);
   }
   return type == wanted ? sums : ConvertTo(wanted, sums, call.pinned);
+}
+
+// A backend may multiply what is outside a group by zero, or skip it.
+absl::StatusOr<Value> RaggedDot(const Invocation& op) {
+  return IsAllFinite(Bounds(op.operands[0])) &&
+                 IsAllFinite(Bounds(op.operands[1]))
+             ? structural::RaggedDot(op)
+             : UnknownBounds(op.shape());
 }
 
 }  // namespace hlofuzz::ranges

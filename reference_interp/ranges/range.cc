@@ -12,17 +12,19 @@ struct Limits {
   double unit_roundoff;
   double smallest_normal;
   double largest;
+  bool has_negative_zero;
+  bool has_nan;
 };
 
 const Limits& LimitsOf(ElementType type) {
   static const auto kLimits = [] {
-    std::array<Limits, static_cast<size_t>(ElementType::kF64) + 1> limits = {};
+    std::array<Limits, static_cast<size_t>(ElementType::kToken)> limits = {};
     for (const ElementTypeInfo& info : TypesWithValues()) {
       if (!IsFloat(info.type)) continue;
       const FloatFormat format = FormatOf(info.type);
       limits[static_cast<size_t>(info.type)] = {
           std::ldexp(0.5, -format.mantissa_bits), format.SmallestNormal(),
-          format.Largest()};
+          format.Largest(), format.has_negative_zero, format.has_nan};
     }
     return limits;
   }();
@@ -66,6 +68,27 @@ double Ceiling(double value, ElementType type) {
   return std::copysign(format.Decode(std::abs(next)), value);
 }
 
+// A scale has no zero and no sign, and no rule says which way its ties go.
+Range WithRoundingToScale(Range range) {
+  constexpr ElementType kScale = ElementType::kF8E8M0FNU;
+  if (!(range.low >= SmallestNormal(kScale))) return Range::Anything();
+  range.low = std::min(range.low, Round(std::nextafter(range.low, 0), kScale));
+  IncludeRounding(range, ElementType::kF32);
+  IncludeRounding(range, kScale);
+  return range;
+}
+
+Range RepresentableAsScale(Range range) {
+  const FloatFormat format = FormatOf(ElementType::kF8E8M0FNU);
+  const auto power_below = [](double value) {
+    return value > 0 ? std::ldexp(1.0, std::ilogb(value)) : 0;
+  };
+  const double low = std::max(range.low, format.Decode(0));
+  range.low = power_below(low) == low ? low : 2 * power_below(low);
+  range.high = power_below(std::min(range.high, format.Largest()));
+  return range;
+}
+
 }  // namespace
 
 double UnitRoundoff(ElementType type) { return LimitsOf(type).unit_roundoff; }
@@ -76,7 +99,13 @@ double Largest(ElementType type) { return LimitsOf(type).largest; }
 
 bool Flushes(ElementType type) {
   return type == ElementType::kF32 || type == ElementType::kBF16 ||
-         type == ElementType::kF64;
+         type == ElementType::kF64 || type == ElementType::kF8E8M0FNU;
+}
+
+ElementType ComputedIn(ElementType type) {
+  if (BitWidth(type) > 8) return type;
+  return type == ElementType::kF8E8M0FNU ? ElementType::kF32
+                                         : ElementType::kF16;
 }
 
 Range Hull(const Range& a, const Range& b) {
@@ -124,14 +153,20 @@ Range Widened(Range range, double relative, double absolute) {
 }
 
 Range WithFlushing(Range range, ElementType type) {
-  if (!Flushes(type)) return range;
+  if (!Flushes(type)) {
+    if (range.high == 0 && !LimitsOf(type).has_negative_zero) range.high = 0.0;
+    return range;
+  }
   if (range.low > 0 && range.low < SmallestNormal(type)) range.low = -0.0;
   if (range.high < 0 && range.high > -SmallestNormal(type)) range.high = 0.0;
   return range;
 }
 
 Range WithRounding(Range range, ElementType type) {
+  // No rule says what becomes of a NaN in a type that has none.
+  if (range.may_be_nan && !LimitsOf(type).has_nan) return Range::Anything();
   if (!range.has_numbers()) return range;
+  if (type == ElementType::kF8E8M0FNU) return WithRoundingToScale(range);
   range = WithFlushing(range, type);
   if (BitWidth(type) < 32) IncludeRounding(range, ElementType::kF32);
   IncludeRounding(range, type);
@@ -146,8 +181,13 @@ Range WithEitherZero(Range range) {
 
 Range Representable(Range range, ElementType type) {
   if (!range.has_numbers()) return range;
+  if (type == ElementType::kF8E8M0FNU) return RepresentableAsScale(range);
   range.low = Ceiling(range.low, type);
   range.high = -Ceiling(-range.high, type);
+  if (!LimitsOf(type).has_negative_zero) {
+    range.low += 0.0;
+    range.high += 0.0;
+  }
   return range;
 }
 

@@ -124,6 +124,9 @@ double SmallestNormal(ElementType type);
 double Largest(ElementType type);
 // Whether XLA may take the type's subnormals for zeros.
 bool Flushes(ElementType type);
+// The type in which XLA does the arithmetic of one of 8 bits or less, before it
+// rounds again. Any other type is its own.
+ElementType ComputedIn(ElementType type);
 
 Range Hull(const Range& a, const Range& b);
 // The hull, with the origin of `range`.
@@ -133,7 +136,8 @@ bool Overlap(const Range& a, const Range& b);
 // Moves each finite end out by `relative` of itself and by `absolute`.
 Range Widened(Range range, double relative, double absolute = 0);
 
-// Adds zero, if a subnormal in the range may be taken for one.
+// Adds zero, if a subnormal in the range may be taken for one, or if the range
+// holds -0 and the type does not.
 Range WithFlushing(Range range, ElementType type);
 
 // Adds what the values round to, at once or by way of f32, and their flushing.

@@ -2,6 +2,8 @@
 
 #include "ir/custom_call/registry.h"
 #include "ir/ops/op_table.h"
+#include "reference_interp/library/jax_calls.h"
+#include "reference_interp/library/linalg_call.h"
 
 namespace hlofuzz {
 namespace {
@@ -12,6 +14,9 @@ absl::StatusOr<Value> CustomCall(const RangeCall& call) {
         Value::Tuple({call.operands.rbegin(), call.operands.rend()});
     if (reversed.shape().Compatible(call.op.shape())) return reversed;
   }
+  if (LinalgCall::Of(call.op).has_value()) return ranges::OfLinalgCall(call);
+  if (SpecialFunctionOf(call.op).has_value())
+    return ranges::OfSpecialFunction(call);
   const bool passes_on = IsAnnotation(call.op.Get(attr::kCustomCallTarget)) &&
                          call.operands.size() == 1 &&
                          call.operands[0].shape().Compatible(call.op.shape());
@@ -26,6 +31,9 @@ RangeOp* FindRangeOp(Opcode opcode) {
     case Opcode::kComplex: return ranges::MakeComplex;
     case Opcode::kIsFinite: return ranges::IsFinite;
     case Opcode::kConvert: return ranges::Convert;
+    case Opcode::kStochasticConvert: return ranges::StochasticConvert;
+    case Opcode::kFma: return ranges::Fma;
+    case Opcode::kRng: return ranges::Rng;
     case Opcode::kReducePrecision: return ranges::ReducePrecision;
     case Opcode::kDot:
     case Opcode::kConvolution: return ranges::SumProducts;
@@ -68,6 +76,8 @@ StructuralOp* RangeDomain::Override(Opcode opcode) const {
     case Opcode::kScatter: return ranges::Scatter;
     case Opcode::kSelectAndScatter: return ranges::SelectAndScatter;
     case Opcode::kSort: return ranges::Sort;
+    case Opcode::kScan: return ranges::Scan;
+    case Opcode::kRaggedDot: return ranges::RaggedDot;
     case Opcode::kIota: return ranges::Iota;
     case Opcode::kBitcast:
     case Opcode::kBitcastConvert: return ranges::CastBits;

@@ -30,7 +30,7 @@ using RangeOp = absl::StatusOr<Value>(const RangeCall& call);
 namespace ranges {
 
 // elementwise.cc
-RangeOp Elementwise, Select, Clamp, MakeComplex, IsFinite;
+RangeOp Elementwise, Fma, Select, Clamp, MakeComplex, IsFinite;
 MaybeInteger ApplyToIntegers(Opcode opcode, MaybeInteger a, MaybeInteger b,
                              ElementType type, SignedOverflow overflow);
 // On one cell of each operand. `result` may be `a`.
@@ -41,7 +41,7 @@ void ApplyToCells(Opcode opcode, ElementType type, SignedOverflow overflow,
 RangeOp Compare, TopK;
 
 // conversion.cc
-RangeOp Convert, ReducePrecision;
+RangeOp Convert, StochasticConvert, ReducePrecision;
 StructuralOp Iota, CastBits;
 Bounds ConvertTo(ElementType to, const Bounds& array,
                  PinnedResults pinned = {});
@@ -49,6 +49,10 @@ Bounds Reinterpret(const Bounds& array, const Shape& shape);
 
 // products.cc
 RangeOp SumProducts;
+StructuralOp RaggedDot;
+
+// random.cc
+RangeOp Rng;
 
 // batch_norm.cc
 RangeOp BatchNormInference, BatchNormTraining, BatchNormGrad;
@@ -56,8 +60,11 @@ RangeOp BatchNormInference, BatchNormTraining, BatchNormGrad;
 // by_exact_runs.cc
 RangeOp IfAllIsKnown, ByPerturbing;
 
+// library_calls.cc: the custom-calls of reference_interp/library.
+RangeOp OfLinalgCall, OfSpecialFunction;
+
 // any_order.cc: what XLA may do in another order than the Evaluator.
-StructuralOp Reduction, SelectAndScatter, Sort;
+StructuralOp Reduction, SelectAndScatter, Sort, Scan;
 
 // indexing.cc
 StructuralOp Gather, Scatter;

@@ -77,7 +77,7 @@ def test_gen_writes_cases_that_check_and_run(hlofuzz, tmp_path):
 
 
 def test_check_goes_on_past_bad_files(planted, module):
-    files = ["absent.hlo", module("r = u32[] replica-id()", "opaque.hlo"), module(SUBTRACT)]
+    files = ["absent.hlo", module("r = u32[] new-op()", "opaque.hlo"), module(SUBTRACT)]
     done = planted("check", *files, "--passes=planted-wrong-result", "--json", status=1)
     verdicts = [entry["verdict"] for entry in json.loads(done.stdout)["files"]]
     assert verdicts == ["unreadable", "unjudged", "finding"]
@@ -130,7 +130,7 @@ def test_what_cannot_run_exits_3_with_the_way_out(hlofuzz, module):
         (["merge", "absent", "--out=all"], "No such file"),
         (["gen", "--count=2"], "--out"),
         (["run", "absent.hlo"], "No such file"),
-        (["fmt", "."], "Is a directory"),
+        (["fmt", "."], "is a folder"),
     ],
 )
 def test_bad_usage_exits_2(hlofuzz, args, cause):

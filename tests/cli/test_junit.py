@@ -33,7 +33,7 @@ def test_each_file_is_a_test_whatever_a_crash_prints(hlofuzz, module, tmp_path):
     files = {
         module(SUBTRACT, "<é>.hlo").name: "failure",
         module("r = s32[] constant(1)", "fine.hlo").name: "system-out",
-        module("r = u32[] replica-id()", "opaque.hlo").name: "skipped",
+        module("r = u32[] new-op()", "opaque.hlo").name: "skipped",
         "absent.hlo": "error",
     }
     hlofuzz(

@@ -18,9 +18,10 @@ def instructions(file):
 
 @pytest.fixture
 def big(hlofuzz, tmp_path):
-    """A generated case that holds a subtraction."""
+    """A generated case that holds a subtraction in its entry."""
     hlofuzz("gen", "--seed=3", "--size=150", "--count=9", "--out=cases")
-    return next(f for f in sorted(tmp_path.glob("cases/*.hlo")) if " subtract(" in f.read_text())
+    files = sorted(tmp_path.glob("cases/*.hlo"))
+    return next(file for file in files if " subtract(" in file.read_text().split("ENTRY")[1])
 
 
 def test_a_pass_that_fails_is_all_that_is_left(planted, big, tmp_path):

@@ -60,7 +60,12 @@ def test_the_example_of_each_command_runs(hlofuzz, module, shell, tmp_path):
     for command in commands:
         example = hlofuzz(command, "--help").stdout.split("Example:")[1].strip()
         assert example.startswith(f"hlofuzz {command} ")
-        shell(re.sub(r"--time=\w+", "--seed=1 --runs=2", example))
+        brief = re.sub(r"--time=\w+", "--seed=1 --runs=2", example)
+        # Even two cases may show a bug in XLA, which the other examples are not to meet.
+        if command == "hunt":
+            assert "2 cases" in shell(f"{brief} --out=hunted", status=(0, 1))
+        else:
+            shell(brief)
         shutil.rmtree(tmp_path / "cases", ignore_errors=True)
 
 

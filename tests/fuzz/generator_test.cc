@@ -29,8 +29,11 @@ TEST(GeneratorTest, EmitsEveryOpAndTypeAndOtherLayouts) {
   }
   for (const ElementTypeInfo& type : TypesWithValues())
     missing.emplace(type.name);
-  // Their operands and results are tuples and vectors.
-  for (const char* op : {"while", "rng-bit-generator", "conditional"}) {
+  // Their operands and results are tuples, tokens, scalars and vectors, or they
+  // are made from those.
+  for (const char* op : {"while", "rng-bit-generator", "conditional",
+                         "after-all", "async-update", "partition-id",
+                         "replica-id", "rng", "rng-get-and-update-state"}) {
     missing.erase(absl::StrCat(op, " with a layout"));
   }
   const auto has_layout = [](const Instruction* value) {

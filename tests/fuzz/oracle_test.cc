@@ -48,8 +48,7 @@ TEST(JudgeTest, BlamesTheTargetIfNoPassIsWrong) {
 
 TEST(JudgeTest, DoesNotAgreeWhereNothingWasCompared) {
   InterpTarget target;
-  for (const char* text :
-       {"r = s32[0] constant({})", "r = u32[] replica-id()"}) {
+  for (const char* text : {"r = s32[0] constant({})", "r = u32[] new-op()"}) {
     EXPECT_EQ(Judge({.module = ParseValid(text)}, {}, target).outcome,
               Verdict::Outcome::kUnjudged);
   }

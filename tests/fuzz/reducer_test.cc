@@ -69,6 +69,26 @@ TEST(ReducerTest, CandidatesAreValidEndAndComeOnlyOnce) {
   }
 }
 
+TEST(ReducerTest, ShrinksTheOpsThatHaveSizesOrBodiesOfTheirOwn) {
+  using enum Opcode;
+  for (const Opcode opcode :
+       {kSetDimensionSize, kDynamicReshape, kScan, kRaggedDot, kScaledDot,
+        kAsyncDone, kCopyDone, kAddDependency, kStochasticConvert, kRng}) {
+    int64_t index = 0;
+    const Fails holds = Holds(opcode);
+    while (!holds(GeneratedCandidate(++index).test_case)) continue;
+    const auto fails = [&](const Case& c) {
+      EXPECT_EQ(MessageOf(CheckInvariants(*c.module)), "ok");
+      return holds(c) && Evaluate(*c.module, c.inputs).ok();
+    };
+    const Candidate best =
+        Reduce(GeneratedCandidate(index), FirstThat(fails)).value().best;
+    const CandidateSize size = CandidateSize::Of(best);
+    EXPECT_LE(size.instructions, 10) << PrintModule(*best.test_case.module);
+    EXPECT_LE(size.elements, 30) << PrintModule(*best.test_case.module);
+  }
+}
+
 TEST(ReducerTest, TheBatchSizeDoesNotChangeTheResult) {
   for (int64_t index = 0; index < 5; ++index) {
     const Candidate original = GeneratedCandidate(index);

@@ -20,15 +20,26 @@ TEST(KernelsTest, EveryOpIsEmittedAndAgrees) {
   for (const OpInfo& op : AllOps()) {
     if (op.opcode != Opcode::kOpaque) missing.insert(op.name);
   }
+  // Lowering refuses these.
+  for (const char* op :
+       {"add-dependency", "after-all", "async-done", "async-start",
+        "async-update", "copy-done", "copy-start", "domain", "dynamic-reshape",
+        "get-dimension-size", "partition-id", "ragged-dot", "replica-id", "rng",
+        "rng-get-and-update-state", "scaled-dot", "scan", "set-dimension-size"})
+    missing.erase(op);
+  for (const ElementTypeInfo& type : TypesWithValues())
+    missing.insert(type.name);
   std::vector<std::unique_ptr<Module>> modules;
   std::vector<Case> cases;
   for (int i = 0; i < 100'000 && !missing.empty(); ++i) {
     Choices choices = ChoicesForCase(0, i);
-    Case generated = GenerateCase(choices, {.size = 20});
+    Case generated = GenerateCase(choices, {.size = 20, .lowerable = true});
     const size_t before = missing.size();
     for (const Computation* computation : generated.module->computations()) {
-      for (const Instruction* op : computation->instructions())
+      for (const Instruction* op : computation->instructions()) {
         missing.erase(op->opcode_name());
+        missing.erase(NameOf(op->shape().type()));
+      }
     }
     if (missing.size() == before) continue;
     modules.push_back(generated.module->Clone());
@@ -152,7 +163,7 @@ TEST(KernelsTest, NvrtcCompilesThem) {
   std::vector<gpu::DefinitionPtr> kernels;
   for (int i = 1; i <= cases; ++i) {
     Choices choices = ChoicesForCase(0, i);
-    const Case generated = GenerateCase(choices);
+    const Case generated = GenerateCase(choices, {.lowerable = true});
     ASSERT_TRUE(RunPipeline(GeneratePipeline(choices), *generated.module).ok());
     const absl::StatusOr<gpu::Executable> executable =
         gpu::MakeExecutable(*generated.module);

@@ -115,7 +115,7 @@ TEST(TextTest, ReadsTheLooseFormsThatXlaReads) {
       {"e { a = s8[2,2] constant({{1 2} {3, 4,}}) }", "{{1, 2}, {3, 4}}"},
       {"e { a = pred[] constant(2) }", "constant(true)"},
       {"e { t = after-all() }", "%t = token[] after-all()"},
-      {"e { a = partition-id() b = exp2(a) }", "%b = u32[] exp2(%a)"},
+      {"e { a = partition-id() b = not(a) }", "%b = u32[] not(%a)"},
       {"e { a = s8[2,3] parameter(0) n = get-dimension-size(a), dimensions={0}"
        " b = set-dimension-size(a, n), dimensions={1} }",
        "%b = s8[2,<=3] set-dimension-size"},

@@ -50,7 +50,10 @@ TEST(CseTest, KeepsApartWhatOnlyLooksAlike) {
       a = tuple(subtract(x, y), subtract(y, x))
       b = tuple(f32[] constant(0), f32[] constant(-0.0))
       c = tuple(f32[2,2]{1,0} copy(x), f32[2,2]{0,1} copy(x))
-      d = tuple(f32[2,2] rng(x, y), f32[2,2] rng(x, y))
+      d = tuple(f32[2,2] new-op(x, y), f32[2,2] new-op(x, y))
+      z = f32[] constant(1)
+      u = f32[2] rng(z, z), distribution=rng_normal
+      v = f32[2] rng(z, z), distribution=rng_normal
       k = tuple(f32[99] constant({...}), f32[99] constant({...}))
       l = f32[99] call(), to_apply=weights
       m = f32[99] call(), to_apply=other_weights

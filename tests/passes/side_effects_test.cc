@@ -4,10 +4,10 @@
 namespace hlofuzz {
 namespace {
 
-constexpr absl::string_view kPureOps[] = {"exp2", "fma", "partition-id"};
+constexpr absl::string_view kPureOps[] = {"dot-general", "shuffle"};
 // The last is one that hlofuzz has never heard of.
 constexpr absl::string_view kEffectfulOps[] = {
-    "rng", "outfeed", "all-reduce", "send-done", "add-dependency", "new-op"};
+    "domain", "outfeed", "all-reduce", "send-done", "new-op"};
 
 bool DceRemoves(absl::string_view op) {
   return Changes("dce", absl::StrCat("x = f32[] parameter(0)  a = f32[] ", op,
@@ -37,21 +37,21 @@ TEST(SideEffectsTest, AnOpThatMayDoMoreStays) {
 TEST(SideEffectsTest, DifferentUnmodelledOpsAreNotMerged) {
   EXPECT_FALSE(Changes("cse", R"(
     x = f32[] parameter(0)
-    r = add(f32[] exp2(x), f32[] log2(x)))"));
+    r = add(f32[] dot-general(x), f32[] shuffle(x)))"));
 }
 
 TEST(SideEffectsTest, APureOpHasThoseOfItsCallee) {
-  const auto removes_scan_of = [](absl::string_view op) {
+  const auto removes_caller_of = [](absl::string_view op) {
     return Changes("dce", absl::StrCat("f { p = f32[] parameter(0)  a = f32[] ",
                                        op, R"((p) }
       ENTRY main {
         x = f32[] parameter(0)
-        unused = f32[] scan(x), to_apply=f
+        unused = f32[] shuffle(x), to_apply=f
         r = negate(x)
       })"));
   };
-  EXPECT_TRUE(removes_scan_of("exp2"));
-  EXPECT_FALSE(removes_scan_of("rng"));
+  EXPECT_TRUE(removes_caller_of("exp2"));
+  EXPECT_FALSE(removes_caller_of("outfeed"));
 }
 
 TEST(SideEffectsTest, NoOpIsInBothTables) {

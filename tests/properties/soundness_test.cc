@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "base/status.h"
 #include "fuzz/generator/generator.h"
 #include "fuzz/oracle/expectation.h"
@@ -82,7 +83,9 @@ Instruction* InReverse(const Instruction& op) {
 void TakeLiberties(Module& module, Choices& choices) {
   for (Computation* computation : module.computations()) {
     for (Instruction* op : computation->PostOrder()) {
-      if (!IsFloat(op->shape().type()) || choices.Percent(25)) continue;
+      if (!IsFloat(op->shape().type()) || op->shape().is_dynamic() ||
+          choices.Percent(25))
+        continue;
       Instruction* other = choices.OneOf({Regrouped, ByReciprocal})(*op);
       if (other == nullptr) other = InReverse(*op);
       if (other == nullptr &&
@@ -132,8 +135,12 @@ TEST(RangeProperties, HoldEveryLegalEvaluation) {
     const Case original = GenerateCase(choices);
     const Literal exact =
         Evaluate(*original.module, original.inputs).value().result;
-    const Expectation ranges =
-        Expectation::OfRanges(original, exact, {}).value();
+    const absl::StatusOr<Expectation> expected =
+        Expectation::OfRanges(original, exact, {});
+    // The size of a dynamic array may rest on a rounding.
+    if (absl::StrContains(expected.status().message(), "the size of"))
+      return std::nullopt;
+    const Expectation& ranges = expected.value();
     std::optional<std::string> outlier = ranges.FindMismatch(exact);
 
     const std::unique_ptr<Module> liberal = original.module->Clone();

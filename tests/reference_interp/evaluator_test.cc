@@ -59,14 +59,10 @@ TEST(EvaluatorTest, AHugeArrayIsRefusedBeforeItIsMade) {
 TEST(EvaluatorTest, NeverGuesses) {
   const std::pair<const char*, const char*> cases[] = {
       {"r = f32[99] constant({...})", "--xla_dump_large_constants"},
-      {"r = u32[] replica-id()", "does not model replica-id"},
+      {"r = u32[] new-op()", "does not model new-op"},
       {"r = f32[] custom-call(), custom_call_target=\"vendor\"", "\"vendor\""},
-      {"r = s4[] constant(1)", "type s4"},
-      {"r = f32[<=4] iota(), iota_dimension=0", "dynamic"},
+      {"r = f32[?] iota(), iota_dimension=0", "no bound"},
       {"r = f32[4]{0:T(128)} bitcast(f32[4] constant({1, 2, 3, 4}))", "tiled"},
-      {"r = (u64[2], u8[]) rng-bit-generator(u64[2] constant({1, 2})), "
-       "algorithm=rng_default",
-       "rng_default"},
   };
   for (const auto& [text, way_out] : cases) {
     const absl::Status status = Evaluate(*ParseValid(text), {}).status();

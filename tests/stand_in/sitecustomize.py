@@ -8,6 +8,8 @@ Python runs this at its start, if this folder is on PYTHONPATH. PLANTED_IN_JAXLI
     "popcnt": "device-number"    or takes a u32[] popcnt for the number of the device that runs it.
     "compiler": "INTERNAL: no"   Each compile fails with this message.
     "options": "ValueError"      Making a compile's options raises this.
+    "library": 1.002             Each LAPACK call multiplies its first operand by this.
+    "stablehlo": "word"          The compiler aborts on StableHLO that has this word.
 """
 
 import builtins
@@ -23,9 +25,27 @@ from jaxlib import _hlo, xla_client  # noqa: E402
 
 FAULTS = json.loads(os.environ["PLANTED_IN_JAXLIB"])
 real_parser = _hlo.hlo_module_from_text
+real_compiler = xla_client.Client.compile_and_load
+
+
+def scale_library_operands(text):
+    scaled = (
+        rf"\g<name>.factor = f32[] constant({FAULTS['library']})\n"
+        r"\g<name>.factors = \g<shape> broadcast(\g<name>.factor), dimensions={}\n"
+        r"\g<name>.scaled = \g<shape> multiply(\g<operand>, \g<name>.factors)\n"
+        r"\g<start>\g<name>.scaled\g<rest>"
+    )
+    return re.sub(
+        r"(?P<start>(?:ROOT )?(?P<name>%\S+) = .* custom-call\()(?P<operand>%[\w.-]+)"
+        r'(?P<rest>.*"lapack_.*operand_layout_constraints=\{(?P<shape>f32\[[\d,]*\]))',
+        scaled,
+        text,
+    )
 
 
 def faulty_parser(text):
+    if "library" in FAULTS:
+        text = scale_library_operands(text)
     for op, fault in FAULTS.items():
         if f" {op}(" not in text:
             continue
@@ -48,6 +68,12 @@ def failing_compiler(*_):
     raise RuntimeError(FAULTS["compiler"])
 
 
+def aborting_compiler(client, program, *rest):
+    if isinstance(program, bytes) and FAULTS["stablehlo"].encode() in program:
+        os.abort()
+    return real_compiler(client, program, *rest)
+
+
 def failing_options():
     raise getattr(builtins, FAULTS["options"])("planted")
 
@@ -57,3 +83,5 @@ if "options" in FAULTS:
     xla_client.CompileOptions = failing_options
 if "compiler" in FAULTS:
     xla_client.Client.compile_and_load = failing_compiler
+if "stablehlo" in FAULTS:
+    xla_client.Client.compile_and_load = aborting_compiler

@@ -42,7 +42,8 @@ Verdict FirstFinding(Target& target, int cases, absl::string_view passes) {
   for (int i = 0; i < cases; ++i) {
     Choices choices = ChoicesForCase(0, i);
     rewritten.push_back(
-        generated.emplace_back(GenerateCase(choices)).module->Clone());
+        generated.emplace_back(GenerateCase(choices, {.lowerable = true}))
+            .module->Clone());
     EXPECT_TRUE(RunPipeline(pipeline, *rewritten.back()).ok());
   }
   target.Foresee(rewritten);

@@ -13,7 +13,8 @@ namespace {
 
 Instruction* ParametersFor(Builder& builder, const Shape& shape) {
   if (!shape.is_tuple())
-    return builder.Parameter(Shape::Array(shape.type(), shape.dims()));
+    return builder.Parameter(
+        shape.is_array() ? Shape::Array(shape.type(), shape.dims()) : shape);
   InstructionList elements;
   for (const Shape& element : shape.elements())
     elements.push_back(ParametersFor(builder, element));

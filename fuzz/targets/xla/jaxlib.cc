@@ -73,14 +73,34 @@ absl::Status Jaxlib::Load(const Module& module,
   }
   HLO_RETURN_IF_ERROR(NotXlasFault(Start()));
   input_types_.clear();
-  for (const Value& array :
-       Value::Tuple({inputs.begin(), inputs.end()}).Leaves()) {
+  for (const Literal& array : ArgumentsForJaxlib(inputs)) {
     HLO_RETURN_IF_ERROR(NotXlasFault(WriteFile(
         scratch_.path() / absl::StrCat("in", input_types_.size(), ".npy"),
-        ToNpy(Literal(array)))));
+        ToNpy(array))));
     input_types_.push_back(NumpyName(array.type()));
   }
+  if (!program_->stablehlo.empty())
+    HLO_RETURN_IF_ERROR(NotXlasFault(
+        WriteFile(scratch_.path() / "module.mlir", program_->stablehlo)));
   return NotXlasFault(WriteFile(scratch_.path() / "module.hlo", program_->hlo));
+}
+
+absl::Status Jaxlib::Convert(const fs::path& file, const fs::path& folder) {
+  HLO_RETURN_IF_ERROR(Start());
+  std::error_code error;
+  fs::rename(file, scratch_.path() / "form", error);
+  HLO_REQUIRE(!error, error.message());
+  time_limit_ = kTimeToStart;
+  const absl::Status converted = Ask("convert", {});
+  if (absl::IsAborted(converted))
+    return WithContext(
+        converted,
+        version_ + " died while it read the program, which is a bug in XLA");
+  HLO_REQUIRE(converted.ok(), version_,
+              " cannot read it: ", converted.message());
+  fs::rename(scratch_.path() / "answer", folder, error);
+  HLO_REQUIRE(!error, error.message());
+  return absl::OkStatus();
 }
 
 const std::string& Jaxlib::loaded_text() const {
@@ -106,6 +126,10 @@ absl::StatusOr<Literal> Jaxlib::Execute(const Request& request) {
 absl::StatusOr<Literal> Jaxlib::ReadResultOf(int64_t device) const {
   std::vector<Value> arrays;
   for (const Shape& shape : program_->outputs) {
+    if (!shape.is_array()) {
+      arrays.push_back(Literal(shape));
+      continue;
+    }
     HLO_ASSIGN_OR_RETURN(
         const std::string bytes,
         ReadFile(scratch_.path() / "answer" /
@@ -130,7 +154,14 @@ absl::Status Jaxlib::Ask(absl::string_view action, const Request& request) {
   Json message = {{"action", std::string(action)},
                   {"dumped_passes", request.dumped_passes},
                   {"disabled_pass", request.disabled_pass},
-                  {"input_types", input_types_}};
+                  {"input_types", input_types_},
+                  {"program", Json::object()}};
+  // StableHLO says for itself how many devices it is for.
+  const bool has_stablehlo = program_ != nullptr &&
+                             !program_->stablehlo.empty() &&
+                             !request.on_one_device;
+  message["has_stablehlo"] = has_stablehlo;
+  dumped_name_ = has_stablehlo ? program_->dumped_name : kLoweredName;
   if (program_ != nullptr) message["program"] = program_->Settings();
   if (request.on_one_device) message["program"]["devices"] = 1;
   python_->Send(message.dump(-1, ' ', true, Json::error_handler_t::replace));
@@ -182,11 +213,11 @@ absl::Status Jaxlib::AwaitAnswer(std::chrono::milliseconds limit) {
 }
 
 std::vector<Dump> Jaxlib::dumps() const {
-  return DumpFolder::Read(scratch_.path() / "answer", kLoweredName).dumps;
+  return DumpFolder::Read(scratch_.path() / "answer", dumped_name_).dumps;
 }
 
 bool Jaxlib::finished_passes() const {
-  return DumpFolder::Read(scratch_.path() / "answer", kLoweredName)
+  return DumpFolder::Read(scratch_.path() / "answer", dumped_name_)
       .finished_passes;
 }
 

@@ -40,6 +40,12 @@ class Jaxlib {
 
   absl::Status Start();
 
+  // Takes away `file`, which has a program in another form than HLO text, and
+  // makes `folder`. That gets converted.hlo, converted.mlir with any StableHLO,
+  // and for a snapshot argument0.hlo and so on. Both lie in the scratch folder.
+  absl::Status Convert(const std::filesystem::path& file,
+                       const std::filesystem::path& folder);
+
   // Sets the case for the calls below.
   absl::Status Load(const Module& module, absl::Span<const Literal> inputs);
   const std::string& loaded_text() const;
@@ -93,6 +99,7 @@ class Jaxlib {
   Coverage coverage_;
 
   std::string phase_;
+  std::string dumped_name_;
   // The devices whose results the last request left.
   std::vector<int64_t> answering_devices_;
   std::vector<DeviceResult> other_results_;

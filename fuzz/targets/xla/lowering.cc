@@ -5,16 +5,20 @@
 
 #include "base/status.h"
 #include "fuzz/targets/dropped.h"
+#include "fuzz/targets/xla/async_lowering.h"
 #include "fuzz/targets/xla/flat_signature.h"
 #include "ir/custom_call/registry.h"
+#include "ir/graph/async_steps.h"
 #include "ir/graph/infer_shape.h"
 #include "ir/graph/module_directives.h"
 #include "ir/graph/partitioning.h"
 #include "ir/scanner.h"
+#include "ir/text/mixed_precision.h"
 #include "ir/text/shape_text.h"
 #include "passes/analysis/effects.h"
 #include "passes/inserter.h"
 #include "passes/pipeline.h"
+#include "reference_interp/library/jax_calls.h"
 
 namespace hlofuzz {
 namespace {
@@ -71,6 +75,22 @@ void LowerReverseCall(Instruction* call) {
   const InstructionList reversed(call->operands().rbegin(),
                                  call->operands().rend());
   call->parent()->ReplaceUses(call, Inserter(*call).Tuple(reversed));
+  call->parent()->Remove(call);
+}
+
+// The Python function is not there to be called. Its tokens keep their order.
+void LowerCallback(Instruction* call) {
+  const Inserter add(*call);
+  InstructionList tokens;
+  for (Instruction* operand : call->operands()) {
+    if (operand->shape().type() == ElementType::kToken)
+      tokens.push_back(operand);
+  }
+  const auto token = [&] { return add.Op(Opcode::kAfterAll, tokens); };
+  InstructionList results(call->shape().tuple_size());
+  std::ranges::generate(results, token);
+  call->parent()->ReplaceUses(
+      call, call->shape().is_tuple() ? add.Tuple(results) : token());
   call->parent()->Remove(call);
 }
 
@@ -164,10 +184,36 @@ bool HasOwnEntryLayout(const Module& module) {
   return scanner.ok() && (HasOwnLayout(parameters) || HasOwnLayout(result));
 }
 
+// What the trip through StableHLO would silently turn into something else, and
+// what Python cannot pass in.
+absl::Status CheckJaxlibTakes(const Module& module) {
+  for (const Instruction* parameter : module.entry()->parameters()) {
+    if (!parameter->shape().is_dynamic()) continue;
+    return Unimplemented(
+        "jaxlib cannot pass a dynamic array to ", Describe(*parameter),
+        "; take an array of fixed size and an s32[], and join them with "
+        "set-dimension-size");
+  }
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* op : computation->instructions()) {
+      if (IsAsyncStep(*op) && !IsBoundAtStart(*op)) {
+        return Unimplemented("jaxlib cannot take ", Describe(*op),
+                             ", which binds an operand or the result late");
+      }
+      if (BitWidth(op->shape().type()) != 1) continue;
+      return Unimplemented("jaxlib has no ", NameOf(op->shape().type()),
+                           ", which ", Describe(*op),
+                           " gives: in StableHLO, one bit is a pred");
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Module>> LowerForJaxlib(const Module& module,
                                                        bool on_accelerator) {
+  HLO_RETURN_IF_ERROR(CheckJaxlibTakes(module));
   std::unique_ptr<Module> lowered = module.Clone();
   HLO_RETURN_IF_ERROR(FindPass("defuser")->run(*lowered).status());
   HLO_RETURN_IF_ERROR(FlattenSignature(*lowered));
@@ -175,13 +221,17 @@ absl::StatusOr<std::unique_ptr<Module>> LowerForJaxlib(const Module& module,
   for (Computation* computation : lowered->computations()) {
     if (!computation->is_entry() && computation->name() == "main")
       computation->set_name("main.callee");
+    // Its execution_thread goes with the async op.
+    computation->mutable_attributes().clear();
     for (Instruction* instruction : computation->instructions()) {
       instruction->mutable_attributes().set_metadata("");
       if (on_accelerator && HasDefaultPrecision(*instruction))
         RaiseDefaultPrecision(*instruction);
       if (!on_accelerator && HasAlgorithmThatCpuLacks(*instruction))
         instruction->mutable_attributes().RemoveOpaque(directive::kAlgorithm);
+      if (IsAsyncStep(*instruction)) LowerAsyncStep(instruction);
       if (IsReverseCall(*instruction)) LowerReverseCall(instruction);
+      if (IsCallbackWithoutResults(*instruction)) LowerCallback(instruction);
       if (IsTupleConstant(*instruction)) LowerTupleConstant(instruction);
       if (instruction->Is(Opcode::kBitcast))
         HLO_RETURN_IF_ERROR(LowerBitcast(instruction));
@@ -205,6 +255,8 @@ std::vector<std::string> DroppedByLowering(const Module& module,
     for (const Instruction* op : computation->instructions()) {
       has_inner_layouts |= HasOwnLayout(op->shape());
       note(dropped::kFusions, op->Is(Opcode::kFusion));
+      note(dropped::kAsync, IsAsyncStep(*op));
+      note(dropped::kMixedPrecision, StandsForMixedPrecision(*op));
       note(dropped::kBitcasts, op->Is(Opcode::kBitcast));
       note(dropped::kControlDependencies, op->has_control_edges());
       note(dropped::kDeadCode, IsDeadCode(*op, effects));
@@ -212,6 +264,7 @@ std::vector<std::string> DroppedByLowering(const Module& module,
            !op->Is(Opcode::kCustomCall) &&
                !op->attributes().OpaqueText(directive::kBackendConfig).empty());
       note(dropped::kTupleConstants, IsTupleConstant(*op));
+      note(dropped::kCallbacks, IsCallbackWithoutResults(*op));
       note(dropped::kOwnCustomCalls, IsReverseCall(*op));
       note(dropped::kDotAlgorithms,
            !on_accelerator && HasAlgorithmThatCpuLacks(*op));

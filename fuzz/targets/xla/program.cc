@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_split.h"
 #include "base/status.h"
+#include "fuzz/case/origin.h"
 #include "fuzz/targets/dropped.h"
 #include "fuzz/targets/xla/lowering.h"
 #include "fuzz/targets/xla/sharded_module.h"
@@ -51,6 +52,13 @@ void FindOpenShardings(const Module& original, const Computation& entry,
       program.open_outputs);
 }
 
+// Whether the module cannot be run or judged without the change of this name.
+bool IsNeededChange(absl::string_view name) {
+  return name == dropped::kCallbacks || name == dropped::kNestedTuples ||
+         name == dropped::kOwnCustomCalls || name == dropped::kDotAlgorithms ||
+         name == dropped::kDefaultPrecision;
+}
+
 absl::StatusOr<XlaProgram> ProgramOf(const Module& module,
                                      bool on_accelerator) {
   HLO_ASSIGN_OR_RETURN(const auto lowered,
@@ -79,8 +87,19 @@ absl::StatusOr<XlaProgram> ProgramOf(const Module& module,
     if (!alias.output.has_value()) program.donors.push_back(alias.input);
   }
   std::erase(names, dropped::kDonation);
-  for (std::string& name : DroppedByLowering(module, on_accelerator))
-    names.push_back(std::move(name));
+  const std::vector<std::string> lost =
+      DroppedByLowering(module, on_accelerator);
+  const bool runs_as_written = partitioning.devices == devices &&
+                               partitioning.replicas == 1 &&
+                               std::ranges::none_of(lost, IsNeededChange);
+  if (runs_as_written) program.stablehlo = std::string(StableHloOf(module));
+  program.dumped_name =
+      program.stablehlo.empty() ? kLoweredName : module.header().name;
+  if (program.stablehlo.empty()) {
+    names.insert(names.end(), lost.begin(), lost.end());
+    if (module.header().origin != nullptr)
+      names.emplace_back(dropped::kStableHloImport);
+  }
   program.needs_running = devices > 1 || !donations.empty();
   return program;
 }
@@ -106,25 +125,36 @@ nlohmann::ordered_json XlaProgram::Settings() const {
       {"uses_shardy", uses_shardy},
       {"open_parameters", open_parameters},
       {"open_outputs", open_outputs}};
-  for (const Shape& output : outputs)
-    json["output_sizes"].push_back(output.dims());
+  for (const Shape& output : outputs) {
+    json["output_sizes"].push_back(
+        output.is_array() ? nlohmann::ordered_json(output.dims()) : nullptr);
+  }
   for (const auto& [name, text] : options) json["options"][name] = text;
   return json;
 }
 
-std::string NumpyName(ElementType type) {
-  switch (type) {
-    case ElementType::kPred: return "bool";
-    case ElementType::kBF16: return "bfloat16";
-    case ElementType::kF8E4M3FN: return "float8_e4m3fn";
-    case ElementType::kF8E5M2: return "float8_e5m2";
-    default:
-      return absl::StrCat(IsComplex(type)  ? "complex"
-                          : IsFloat(type)  ? "float"
-                          : IsSigned(type) ? "int"
-                                           : "uint",
-                          BitWidth(type));
+std::vector<Literal> ArgumentsForJaxlib(absl::Span<const Literal> inputs) {
+  std::vector<Literal> arrays;
+  for (const Value& leaf :
+       Value::Tuple({inputs.begin(), inputs.end()}).Leaves()) {
+    arrays.push_back(leaf.shape().is_array()
+                         ? Literal(leaf)
+                         : Literal(Shape::Array(ElementType::kPred, {0})));
   }
+  return arrays;
+}
+
+std::string NumpyName(ElementType type) {
+  if (type == ElementType::kPred) return "bool";
+  if (type == ElementType::kBF16) return "bfloat16";
+  const char* kind = IsComplex(type)  ? "complex"
+                     : IsFloat(type)  ? "float"
+                     : IsSigned(type) ? "int"
+                                      : "uint";
+  // XLA's f8e5m2 is float8_e5m2.
+  const bool has_format = IsFloat(type) && BitWidth(type) <= 8;
+  return absl::StrCat(kind, BitWidth(type), has_format ? "_" : "",
+                      has_format ? NameOf(type).substr(2) : "");
 }
 
 }  // namespace hlofuzz

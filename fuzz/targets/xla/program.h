@@ -22,7 +22,7 @@ struct XlaProgram {
   static absl::StatusOr<XlaProgram> Of(const Module& module,
                                        const TargetOptions& target);
 
-  // All of those fields but `hlo`.
+  // All of those fields but `hlo` and `stablehlo`.
   nlohmann::ordered_json Settings() const;
 
   std::string hlo;
@@ -36,7 +36,14 @@ struct XlaProgram {
   Coverage coverage;
   // Whether it does something that only running it can test.
   bool needs_running = false;
+  // The user's own text or bytecode, if it is compiled in the place of `hlo`.
+  std::string stablehlo = {};
+  // By which XLA names its dumps.
+  std::string dumped_name = {};
 };
+
+// The arrays in `inputs`, in order. jaxlib takes an empty one for a token.
+std::vector<Literal> ArgumentsForJaxlib(absl::Span<const Literal> inputs);
 
 // Such as "float32" or "bfloat16".
 std::string NumpyName(ElementType type);

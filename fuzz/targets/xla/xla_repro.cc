@@ -65,7 +65,7 @@ std::string Quoted(absl::string_view text) {
 
 // Keeps the lines as they are.
 std::string LongQuoted(absl::string_view text) {
-  std::string quoted = "\"\"\"\n";
+  std::string quoted = "\"\"\"\\\n";
   for (const absl::string_view line : absl::StrSplit(text, '\n'))
     absl::StrAppend(&quoted, absl::CEscape(line), "\n");
   quoted.pop_back();
@@ -104,12 +104,10 @@ std::optional<std::string> XlaReproScript(const Reproduction& bug,
   if (!program.ok()) return std::nullopt;
   std::string inputs;
   int64_t elements = 0;
-  for (const Literal& input : bug.inputs) {
-    for (const Value& array : input.Leaves()) {
-      elements += array.size();
-      if (elements > kMaxInputElements) return std::nullopt;
-      inputs += InputText(Literal(array));
-    }
+  for (const Literal& array : ArgumentsForJaxlib(bug.inputs)) {
+    elements += array.size();
+    if (elements > kMaxInputElements) return std::nullopt;
+    inputs += InputText(array);
   }
   std::string imported;
   const std::string script = WithoutOwnImports("repro", imported);
@@ -118,6 +116,9 @@ std::optional<std::string> XlaReproScript(const Reproduction& bug,
       script.substr(0, script.find("# BEGIN CASE")),
       "PLATFORM, XLA_FLAGS = ", Quoted(target.platform), ", ",
       Quoted(target.xla_flags), "\nHLO = ", LongQuoted(program->hlo),
+      "\n# If there is any, this is compiled, and the HLO is what XLA makes of "
+      "it.\nSTABLEHLO = b",
+      LongQuoted(program->stablehlo),
       "\nSETTINGS = ", program->Settings().dump(),
       "\n# The type, sizes and elements of each.\nINPUTS = [\n", inputs,
       "]\n# Output, offset, part, and what is allowed: lowest, highest, "
@@ -125,6 +126,8 @@ std::optional<std::string> XlaReproScript(const Reproduction& bug,
       WrongElementText(bug.outlier),
       "\n# Claimed, and taken.\nFALSE_TRIP_COUNT = ",
       FalseTripCountText(bug.false_trip_count),
+      "\n# Of the outputs, if that is what is wrong.\nRIGHT_SIZES = ",
+      nlohmann::json(bug.output_sizes).dump(),
       "\n# Any longer is a hang.\nSECONDS = ",
       TimeLimitFor(bug.module, kTimeOfAHang) / std::chrono::seconds(1), "\n",
       imported, script.substr(script.find(kEnd) + kEnd.size()));

@@ -32,6 +32,8 @@ class XlaTarget final : public Target {
             .takes_xla_options = options_.platform == "cpu",
             .ignores_operand_precision = options_.platform == "cpu"};
   }
+  Jaxlib* jaxlib() override { return &jaxlib_; }
+
   absl::Status Probe() override { return jaxlib_.Start(); }
 
   absl::StatusOr<Literal> Run(const Module& module,
@@ -40,6 +42,15 @@ class XlaTarget final : public Target {
     HLO_RETURN_IF_ERROR(jaxlib_.Load(module, inputs));
     on_one_device_ = false;
     return RunLoaded({}, inputs, budget);
+  }
+
+  absl::Status CompileOnly(const Module& module) override {
+    HLO_RETURN_IF_ERROR(jaxlib_.Load(module, {}));
+    on_one_device_ = false;
+    absl::Status status =
+        executes() ? jaxlib_.Compile({}) : jaxlib_.Optimize({}).status();
+    compiled_ = status.ok();
+    return status;
   }
 
   std::vector<DeviceResult> OtherResults() const override {
