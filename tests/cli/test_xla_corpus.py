@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from ml_dtypes import bfloat16, float8_e4m3fn
+from ml_dtypes import bfloat16, float6_e2m3fn, float8_e4m3fn
 from support.xla_corpus import FOLDER, JAXLIB, NAMES, ROOT, outcome, recorded
 
 
@@ -77,10 +77,13 @@ RIGHT = {
     "convolution_of_padding_alone": lambda kernel, x: [cropped_group_products(kernel, x)],
     "crop_into_window": lambda x: [cropped_and_pooled(x)],
     "cropping_unit_window": lambda x: [x[1:-1]],
+    "dynamic_update": lambda x, update, n: [written(x, slice(0, n), update[:n])],
     "empty_slice_of_concatenate": lambda x, y: [np.concatenate([x, y])[1:1]],
+    "f6_overflows_to_zero": lambda x: [x.astype(float6_e2m3fn).view("V1")],
     "f8_overflows_into_sign": lambda x: [x.astype(float8_e4m3fn).view("V1")],
     "folded_leading_zeros": lambda: [32 - (2**32 - 1).bit_length()],
     "folded_map_of_complex_expm1": lambda: [np.expm1(0j)],
+    "folded_round_of_f8e3m4": lambda: [np.rint(1.0)],
     "folded_u32_convolution": lambda: [np.reshape([0, 0, 3 * 4294967291 % 2**32], (3, 1, 1))],
     "folded_u64_gather": lambda: [[block([1.0, 2.0], 2**64 - 1, 1)]],
     "folded_u64_update": lambda: [written(np.zeros(2, np.uint64), min(2**64 - 4, 1), 1)],
@@ -107,10 +110,13 @@ RIGHT = {
     "remainder_by_constant_zero": lambda: [0],
     "reshape_of_transpose": lambda x: [x.T.reshape(2, 2, 1)],
     "reverse_of_map": lambda x: [x[::-1]],
+    "rng_of_u8": lambda: [3],
+    "s2_top_k": lambda x: [[x.argmax()]],
     "scatter_into_dynamic_slice": lambda start, x, index, update: [block(x, start, 2)],
     "scatter_into_one_operand_twice": lambda index, update, x: [x, [1.0]],
     "scatter_with_s8_index": lambda update, x, i: [written(x, i, 0)],
     "select_and_scatter_tie": lambda source, x: [scattered_to_first_minimum(source, x)],
+    "slice_of_dynamic_array": lambda x, n: [len(x[:n][:2])],
     "sum_of_complex_splat": lambda: [complex(2, -np.inf) + complex(2, -np.inf)],
     "top_k_truncates": lambda x, y: [(x.view(bfloat16) + y.view(bfloat16)).view("V2"), [0]],
     "total_order_of_transpose": lambda x: [np.less_equal(x.T, [[1, 2], [3, 4]])],
