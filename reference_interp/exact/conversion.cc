@@ -91,7 +91,9 @@ absl::StatusOr<Literal> StochasticConvert(const Instruction& op,
   Literal rounded(op.shape().WithType(ElementType::kF64));
   for (int64_t i = 0; i < rounded.size(); ++i) {
     double value = operands[0].Get<double>(i);
-    const auto [inner, outer] = Neighbours(value, op.shape().type());
+    const auto [inner, outer] = std::isfinite(value)
+                                    ? Neighbours(value, op.shape().type())
+                                    : std::pair(value, value);
     if (std::isfinite(outer) && inner != value) {
       const auto threshold = static_cast<uint64_t>(std::ldexp(
           (value - inner) / (outer - inner), BitWidth(operands[1].type())));
