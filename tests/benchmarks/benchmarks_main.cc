@@ -59,7 +59,7 @@ void Compiles(benchmark::State& state, const gpu::Compiler& compile) {
   std::set<std::string> seen;
   for (int i = 1; i <= kDefaultBatch; ++i) {
     Choices choices = ChoicesForCase(0, i);
-    const Case generated = GenerateCase(choices);
+    const Case generated = GenerateCase(choices, {.lowerable = true});
     HLO_CHECK(RunPipeline(GeneratePipeline(choices), *generated.module).ok());
     const gpu::Executable executable =
         gpu::MakeExecutable(*generated.module).value();
@@ -86,7 +86,8 @@ void RegisterCompiles(const std::string& name, const gpu::Compiler& compile) {
 Choices ChoicesWithAllFamilies() {
   for (uint64_t index = 0;; ++index) {
     Choices trial = ChoicesForCase(0, index);
-    if (Features::Choose(trial).families == kAllFamilies)
+    if ((Features::Choose(trial).families | kDynamicFamily | kOrderingFamily) ==
+        kAllFamilies)
       return ChoicesForCase(0, index);
   }
 }
@@ -96,7 +97,8 @@ const std::string& LargeText(int64_t size) {
   std::string& text = (*kTexts)[size];
   if (text.empty()) {
     Choices choices = ChoicesWithAllFamilies();
-    text = PrintModule(*GenerateCase(choices, {.size = size}).module);
+    text = PrintModule(
+        *GenerateCase(choices, {.size = size, .lowerable = true}).module);
   }
   return text;
 }

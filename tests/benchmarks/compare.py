@@ -159,7 +159,10 @@ def main() -> None:
         generate = [args.build / "hlofuzz", "gen", f"--count={GENERATED_MODULES}", "--out", scratch]
         subprocess.run(generate, check=True)
         generated = sorted(Path(scratch).glob("*.hlo"))
-        to_parse = sorted(args.cases.glob("models/*.hlo")) if args.cases else generated
+        # The jaxlib of the tests lacks these ops.
+        recent = re.compile(r" (fma|exp2|log2|scan)\(")
+        parsable = [file for file in generated if not recent.search(file.read_text())]
+        to_parse = sorted(args.cases.glob("models/*.hlo")) if args.cases else parsable
         print_ratio(
             f"parsing {len(to_parse)} modules, beside XLA",
             own_seconds(args.build, "parse", to_parse),
