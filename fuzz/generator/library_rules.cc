@@ -76,7 +76,9 @@ Instruction* Factorization(Scope& scope) {
   Attributes attributes =
       CallOf(absl::StrCat("lapack_", letter, routine.name, "_ffi"), matrices,
              routine.config);
-  attributes.SetOpaque(directive::kAliasing, "{{0}: (0, {})}");
+  // hlofuzz's own custom-call-normalization declines a call that has aliases.
+  if (!scope.features().beyond_xla)
+    attributes.SetOpaque(directive::kAliasing, "{{0}: (0, {})}");
   Instruction* call = scope.Op(
       Opcode::kCustomCall,
       {WithShape(scope, Shape::Array(type, matrices.dims()))},
