@@ -55,14 +55,13 @@ absl::StatusOr<CampaignSummary> RunHunt(const CampaignOptions& options,
   CampaignSummary total = options.Begin();
   HuntMemory memory(options.memory);
   const auto save_memory = [&] {
-    if (!options.memory.empty())
-      WarnAboutMemory(memory.Save(tracks, total.findings), "saved in",
-                      options.memory);
+    WarnAboutMemory(memory.Save(tracks, total.findings), "saved in",
+                    options.memory);
   };
   if (total.cases == 0) {
     // A restarted hunt must not resume with what the one before it learnt.
     save_memory();
-  } else if (!options.memory.empty()) {
+  } else {
     WarnAboutMemory(memory.Load(absl::MakeSpan(tracks), total.findings),
                     "read from", options.memory);
   }

@@ -44,6 +44,7 @@ absl::StatusOr<std::string> HuntMemory::Store(
 
 absl::Status HuntMemory::Save(absl::Span<const Track> tracks,
                               const std::vector<Finding>& findings) {
+  if (folder_.empty()) return absl::OkStatus();
   HLO_RETURN_IF_ERROR(MakeDirectories(folder_));
   // This type of JSON sorts its keys, and so takes thousands of them quickly.
   nlohmann::json json = {{"format", kLearntFormat},
@@ -80,7 +81,7 @@ absl::Status HuntMemory::Save(absl::Span<const Track> tracks,
 
 absl::Status HuntMemory::Load(absl::Span<Track> tracks,
                               std::vector<Finding>& findings) try {
-  if (std::error_code ignored; !fs::exists(folder_ / kLearntFile, ignored))
+  if (std::error_code ignored; folder_.empty() || !fs::exists(folder_ / kLearntFile, ignored))
     return absl::OkStatus();
   HLO_ASSIGN_OR_RETURN(const std::string text, ReadFile(folder_ / kLearntFile));
   const nlohmann::json json = nlohmann::json::parse(text);

@@ -18,6 +18,7 @@ namespace hlofuzz {
 // inputs for each case that RareCases (steering.h) keeps.
 class HuntMemory {
  public:
+  // With an empty `folder`, nothing is saved or loaded.
   explicit HuntMemory(std::filesystem::path folder)
       : folder_(std::move(folder)) {}
 

@@ -33,9 +33,9 @@ std::vector<Finding> Ranked(std::vector<Finding> findings) {
 }
 
 bool MayRecurUnder(const Finding& finding, const Setup& setup) {
+  if (finding.setup.target.gpu.empty() == setup.target.gpu.empty()) return true;
   const std::string stage = Cause::Parse(finding.cause).value_or(Cause()).stage;
-  return finding.setup.target.gpu.empty() == setup.target.gpu.empty() ||
-         (stage != "codegen" && stage != "xla");
+  return stage != "codegen" && stage != "xla";
 }
 
 std::string FlagsOf(const Setup& setup, absl::string_view passes) {

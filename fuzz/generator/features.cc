@@ -11,12 +11,17 @@ namespace {
 
 // In percent of the cases, by Aim.
 struct Odds {
-  int long_dims;
+  int dense;
   int large;
+  int long_dims;
   int many_dims;
   int constants;
 };
-constexpr Odds kOdds[] = {{2, 0, 4, 5}, {12, 2, 6, 20}, {15, 40, 6, 5}};
+constexpr Odds kOdds[] = {
+    {0, 0, 2, 4, 5}, {0, 2, 12, 6, 20}, {30, 25, 15, 6, 5}};
+
+// Enough for a row that a library splits into several tiles and tasks.
+constexpr int64_t kMostDenseElements = 1 << 18;
 
 Families ChooseFamilies(Choices& choices, Aim aim) {
   Families families = kElementwiseFamily;
@@ -45,7 +50,8 @@ Families ChooseFamilies(Choices& choices, Aim aim) {
 // of one long row, or of an array of any rank.
 Dims LargeSizes(Choices& choices) {
   // Larger arrays take longer to judge, so most are near the lower end.
-  int64_t rest = choices.OnLogScale(4096, choices.Percent(20) ? 80'000 : 8192);
+  int64_t rest = choices.OnLogScale(kLeastLargeElements,
+                                    choices.Percent(20) ? 80'000 : 8192);
   const int64_t rank =
       choices.Percent(60) ? 3 : choices.Between(4, kMaxGeneratedRank);
   Dims sizes;
@@ -62,13 +68,24 @@ Dims LargeSizes(Choices& choices) {
   return Concat({columns, rows}, sizes);
 }
 
+// The case then has nothing but dense graphs, which choose their own sizes.
+void MakeDense(Choices& choices, Features& features) {
+  features.scale = Scale::kLarge;
+  features.families = kDenseGraphFamily;
+  features.types = {LibraryType(choices)};
+  features.max_fresh_elements = kMostDenseElements;
+  features.max_elements = 4 * kMostDenseElements;
+}
+
 void ChooseScale(Choices& choices, const Odds& odds, Features& features) {
   for (int i = 0; i < 3; ++i) {
     features.sizes.push_back(choices.Percent(10)
                                  ? choices.OneOf({0, 7, 8, 16, 17, 33})
                                  : choices.Between(1, 5));
   }
-  if (choices.Percent(odds.large)) {
+  if (choices.Percent(odds.dense)) {
+    MakeDense(choices, features);
+  } else if (choices.Percent(odds.large)) {
     features.scale = Scale::kLarge;
     features.sizes = LargeSizes(choices);
     features.max_fresh_elements = Product(features.sizes);
@@ -79,10 +96,7 @@ void ChooseScale(Choices& choices, const Odds& odds, Features& features) {
                        kIndexingFamily, kMovementFamily});
     // A library takes an op together with the arithmetic around it.
     if (choices.Percent(50)) features.families |= kElementwiseFamily;
-    if (choices.Percent(50))
-      features.types = {choices.OneOf({ElementType::kF32, ElementType::kF32,
-                                       ElementType::kF32, ElementType::kBF16,
-                                       ElementType::kS8})};
+    if (choices.Percent(50)) features.types = {LibraryType(choices)};
   } else if (choices.Percent(odds.long_dims)) {
     features.scale = Scale::kLong;
     // At the end of what an 8-bit index can count, or anywhere beyond it.
@@ -122,6 +136,14 @@ ElementType AnyType(Choices& choices, TypeKinds kinds) {
       suitable.push_back(info.type);
   }
   return choices.OneOf(suitable);
+}
+
+ElementType LibraryType(Choices& choices) {
+  using enum ElementType;
+  return choices.Percent(55)
+             ? kF32
+             : choices.OneOf({kF64, kF64, kF64, kBF16, kBF16, kF16, kS8, kS8,
+                              kU8, kS32});
 }
 
 Features Features::Choose(Choices& choices, Aim aim) {

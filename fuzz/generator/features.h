@@ -37,8 +37,12 @@ inline constexpr Families kDeviceFamily = 4096;
 inline constexpr Families kKernelFamily = 8192;
 // A few ops that move or index data, with shared operands and indices.
 inline constexpr Families kSmallGraphFamily = 16384;
+// A reduction or a dot of a large array, with the cheap ops around it.
+inline constexpr Families kDenseGraphFamily = 32768;
 
 inline constexpr int64_t kMaxGeneratedRank = 8;
+// XLA gives an op to a library only from about this size on.
+inline constexpr int64_t kLeastLargeElements = 4096;
 
 // How large the arrays of a case are.
 enum class Scale : uint8_t {
@@ -124,6 +128,9 @@ struct Features {
 // It is never a storage type (IsStorageType), since a case has those only if
 // they are in Features::types.
 ElementType AnyType(Choices& choices, TypeKinds kinds);
+
+// Returns one of the types that numerical libraries take, most often f32.
+ElementType LibraryType(Choices& choices);
 
 }  // namespace hlofuzz
 

@@ -169,4 +169,14 @@ Dims Regrouped(Choices& choices, DimSpan sizes) {
       sizes.subspan(first + changed.size()));
 }
 
+Dims WithUnitDimToggled(Choices& choices, Dims sizes) {
+  const auto place = sizes.begin() + choices.Between(0, std::ssize(sizes));
+  if (place != sizes.end() && *place == 1) {
+    sizes.erase(place);
+  } else {
+    sizes.insert(place, 1);
+  }
+  return sizes;
+}
+
 }  // namespace hlofuzz

@@ -21,6 +21,9 @@ Padding ChoosePadding(Choices& choices, const Shape& array);
 // Returns dimensions with the same product as `sizes`, for a reshape.
 Dims Regrouped(Choices& choices, DimSpan sizes);
 
+// Returns `sizes` with one more dimension of size 1, or with one fewer.
+Dims WithUnitDimToggled(Choices& choices, Dims sizes);
+
 }  // namespace hlofuzz
 
 #endif  // HLOFUZZ_FUZZ_GENERATOR_REARRANGED_H_

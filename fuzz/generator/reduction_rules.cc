@@ -64,11 +64,22 @@ Instruction* Reduce(Scope& scope) {
   return Reduction(scope, Opcode::kReduce, {reduced}, along);
 }
 
+// A test for a dimension that the window leaves alone has many fields to look
+// at, and may forget one. So this one differs from such a dimension in one.
+WindowDim AlmostTrivialDim(Choices& choices) {
+  WindowDim dim;
+  *choices.OneOf({&dim.size, &dim.stride, &dim.pad_low, &dim.pad_high,
+                  &dim.base_dilation, &dim.window_dilation}) +=
+      choices.Between(1, 2);
+  return dim;
+}
+
 // Without `exotic`, there is no dilation, and each place covers an element.
 WindowDim ChooseWindowDim(Choices& choices, int64_t length, bool exotic) {
   // The whole dimension, or each start of it, as for a cumulative sum.
   if (length > 0 && choices.Percent(12))
     return {.size = length, .pad_low = choices.Percent(50) ? length - 1 : 0};
+  if (exotic && choices.Percent(30)) return AlmostTrivialDim(choices);
   WindowDim dim = {
       .size = choices.Between(
           1, std::clamp<int64_t>(length, 1, choices.Percent(10) ? 40 : 3))};

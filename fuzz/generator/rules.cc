@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "fuzz/generator/operands.h"
+#include "fuzz/generator/rearranged.h"
 #include "ir/directives/directives.h"
 
 namespace hlofuzz {
@@ -32,6 +34,7 @@ constexpr std::pair<Families, absl::Span<const Rule> (*)()> kFamilies[] = {
     {kDeviceFamily, CollectiveRules},
     {kKernelFamily, KernelRules},
     {kSmallGraphFamily, SmallGraphRules},
+    {kDenseGraphFamily, DenseGraphRules},
 };
 
 const Rule& ChooseRule(Scope& scope, Families families, int64_t room) {
@@ -40,7 +43,7 @@ const Rule& ChooseRule(Scope& scope, Families families, int64_t room) {
   if ((families & (kMovementFamily | kIndexingFamily | kNumericalFamily |
                    kTupleFamily)) == 0 &&
       (room < 4 || (families & (kReductionFamily | kAlgebraFamily |
-                                kSmallGraphFamily)) == 0))
+                                kSmallGraphFamily | kDenseGraphFamily)) == 0))
     families |= kElementwiseFamily;
   absl::InlinedVector<const Rule*, 64> rules;
   int64_t total = 0;
@@ -74,6 +77,13 @@ Instruction* ApplyRules(Scope& scope, int64_t room) {
     return value;
   const bool rearranges =
       HasTrait(value->opcode(), kMovesData) || value->Is(Opcode::kReduce);
+  // Programs often add or drop a dimension of size 1, and passes move such a
+  // reshape across other ops.
+  if (rearranges && choices.Percent(10)) {
+    value = Coerce(scope, value,
+                   Shape::Array(value->shape().type(),
+                                WithUnitDimToggled(choices, value->shape().dims())));
+  }
   if (!choices.Percent(rearranges ? 50 : 15)) return value;
   scope.Suggest(value);
   const Families families =

@@ -41,6 +41,8 @@ absl::Span<const Rule> LibraryRules();
 absl::Span<const Rule> ScanRules();
 // These rules make up kSmallGraphFamily.
 absl::Span<const Rule> SmallGraphRules();
+// These rules make up kDenseGraphFamily.
+absl::Span<const Rule> DenseGraphRules();
 // These two belong to kDeviceFamily, and are in devices/.
 absl::Span<const Rule> RegionRules();
 absl::Span<const Rule> CollectiveRules();

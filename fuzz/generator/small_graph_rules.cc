@@ -7,9 +7,10 @@
 // need the ops to share operands, indices and offsets, which independent draws
 // almost never do. So a graph is drawn from the complete list: each op is any
 // of the kinds below, reads any earlier values of the graph, and works at the
-// same place as the op before it or at another.
+// same place as an earlier op or at another.
 
 #include <algorithm>
+#include <vector>
 
 #include "fuzz/generator/operands.h"
 #include "fuzz/generator/rearranged.h"
@@ -30,13 +31,18 @@ class SmallGraph {
     Instruction* source = AnyArray(scope_, kArrayKinds, 1);
     if (choices_.Percent(30)) source = Rearranged(scope_, source->shape());
     values_ = {source};
+    absl::Span<const Kind> group;
     for (int ops = choices_.OneOf({2, 2, 3, 3, 3, 4}); ops > 0; --ops) {
       array_ = choices_.Percent(25) ? choices_.OneOf(values_) : values_.back();
       if (shape().is_scalar() || shape().element_count() == 0 ||
           scope_.state().too_costly)
         break;
-      if (values_.size() == 1 || choices_.Percent(40)) Move();
-      values_.push_back((this->*choices_.OneOf(kKinds))());
+      if (!places_.empty()) place_ = choices_.OneOf(places_);
+      if (places_.empty() || choices_.Percent(40)) Move();
+      if (group.empty() || choices_.Percent(50))
+        group = choices_.OneOf(kGroups);
+      values_.push_back((this->*choices_.OneOf(group))());
+      places_.push_back(place_);
     }
     if (values_.size() == 1) return nullptr;
     for (Instruction* value : InstructionSpan(values_).subspan(1)) {
@@ -228,8 +234,9 @@ class SmallGraph {
                      {.attributes = {attr::kDimensions, order}});
   }
   Instruction* Reshape() {
-    const Dims sizes = choices_.Percent(30)
-                           ? values_[0]->shape().dims()
+    const Dims sizes = choices_.Percent(30) ? values_[0]->shape().dims()
+                       : choices_.Percent(40)
+                           ? WithUnitDimToggled(choices_, shape().dims())
                            : Regrouped(choices_, shape().dims());
     return Coerce(scope_, array_, Shape::Array(shape().type(), sizes));
   }
@@ -307,16 +314,21 @@ class SmallGraph {
                                  array_, Partner(shape().dims())}));
   }
 
-  static constexpr Instruction* (SmallGraph::* kKinds[])() = {
-      &SmallGraph::Slice,        &SmallGraph::Pad,
-      &SmallGraph::DynamicSlice, &SmallGraph::DynamicUpdateSlice,
-      &SmallGraph::WriteBack,    &SmallGraph::Gather,
-      &SmallGraph::Scatter,      &SmallGraph::Concatenate,
-      &SmallGraph::Reverse,      &SmallGraph::Transpose,
-      &SmallGraph::Reshape,      &SmallGraph::Broadcast,
-      &SmallGraph::Reduce,       &SmallGraph::ReduceWindow,
-      &SmallGraph::Dot,          &SmallGraph::Mask,
-      &SmallGraph::Combine};
+  // The kinds of op, in groups whose members most often cancel or merge.
+  using Kind = Instruction* (SmallGraph::*)();
+  static constexpr Kind kBlockKinds[] = {
+      &SmallGraph::Slice, &SmallGraph::DynamicSlice,
+      &SmallGraph::DynamicUpdateSlice, &SmallGraph::WriteBack};
+  static constexpr Kind kIndexedKinds[] = {
+      &SmallGraph::Gather, &SmallGraph::Scatter, &SmallGraph::Mask};
+  static constexpr Kind kEdgeKinds[] = {
+      &SmallGraph::Slice, &SmallGraph::Pad, &SmallGraph::Concatenate,
+      &SmallGraph::Reverse, &SmallGraph::ReduceWindow};
+  static constexpr Kind kDimensionKinds[] = {
+      &SmallGraph::Transpose, &SmallGraph::Reshape, &SmallGraph::Broadcast,
+      &SmallGraph::Reduce,    &SmallGraph::Dot,     &SmallGraph::Combine};
+  static constexpr absl::Span<const Kind> kGroups[] = {
+      kBlockKinds, kIndexedKinds, kEdgeKinds, kDimensionKinds};
 
   Scope& scope_;
   Choices& choices_;
@@ -324,6 +336,8 @@ class SmallGraph {
   InstructionList values_;
   // The main operand of the op that is being added.
   Instruction* array_ = nullptr;
+  // Where each op so far works, and where the one that is being added does.
+  std::vector<Place> places_;
   Place place_;
   Instruction* zero_ = nullptr;
   Instruction* fill_ = nullptr;

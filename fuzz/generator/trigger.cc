@@ -129,9 +129,14 @@ bool Trigger::HoldsAt(const Instruction& op) const {
     return false;
   std::vector<const Instruction*> near;
   CollectNear(op, kReach, near);
+  // A bug that needs two ops of one kind is no reason to avoid a single one.
   return std::ranges::all_of(marks_, [&](const Mark& mark) {
-    return std::ranges::any_of(
+    const auto found = std::ranges::find_if(
         near, [&](const Instruction* other) { return mark.Fits(other); });
+    if (found == near.end()) return false;
+    const Instruction* taken = *found;
+    std::erase(near, taken);
+    return true;
   });
 }
 

@@ -48,7 +48,7 @@ class KernelTarget final : public Target {
 
   Coverage CoverageOf(const Module& module) const override {
     Coverage coverage = Target::CoverageOf(module);
-    if (executor_.has_value() && executor_->backend().interprets_ptx)
+    if (executor_.has_value() && executor_->backend().is_emulated)
       coverage.dropped.emplace_back(dropped::kHardware);
     return coverage;
   }

@@ -224,7 +224,7 @@ absl::StatusOr<Backend> OpenPtxBackend() {
                               nvrtc.version()),
                  kTimeOfAnInterpretedStep,
                  kTimeOfAnInterpretedStep,
-                 /*interprets_ptx=*/true};
+                 /*is_emulated=*/true};
 }
 
 Backend BesideInterpreter(Backend real) {

@@ -62,8 +62,8 @@ struct Backend {
   // that runs alone, so that no others hide its latency.
   std::chrono::nanoseconds time_of_a_step = std::chrono::nanoseconds(1);
   std::chrono::nanoseconds time_of_a_lone_step = std::chrono::nanoseconds(100);
-  // Whether the results come from the PTX interpreter.
-  bool interprets_ptx = false;
+  // Whether the kernels run on the CPU, and not on a GPU.
+  bool is_emulated = false;
 };
 
 }  // namespace hlofuzz::gpu

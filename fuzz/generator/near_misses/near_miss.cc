@@ -7,6 +7,7 @@
 #include "fuzz/generator/near_misses/editor.h"
 #include "ir/check/verifier.h"
 #include "ir/graph/call_context.h"
+#include "ir/ops/shape_rules.h"
 #include "reference_interp/interpreter.h"
 
 namespace hlofuzz {
@@ -29,7 +30,8 @@ bool CropsTooMuch(const Instruction& op) {
     const int64_t size = op.operand(0)->shape().dim(
         op.Is(Opcode::kConvolution) ? op.Get(attr::kDimLabels).input[i + 2]
                                     : i);
-    const int64_t dilated = size == 0 ? 0 : (size - 1) * dim.base_dilation + 1;
+    // The verifier has computed the same size.
+    const int64_t dilated = rules::DilatedSize(size, dim.base_dilation).value();
     if (dim.pad_low + dilated + dim.pad_high < 0) return true;
   }
   return false;
