@@ -1,11 +1,12 @@
 """Runs each bug in corpus/xla on XLA, and works out its right result without the interpreter."""
 
 import json
+import math
 import re
 
 import numpy as np
 import pytest
-from ml_dtypes import bfloat16, float6_e2m3fn, float6_e3m2fn, float8_e4m3fn
+from ml_dtypes import bfloat16, float6_e2m3fn, float6_e3m2fn, float8_e4m3fn, int2
 from support.xla_corpus import FOLDER, JAXLIB, NAMES, ROOT, outcome, recorded
 
 
@@ -66,11 +67,20 @@ def dilated(x):
     return np.insert(x, range(1, len(x)), 0, axis=0)
 
 
+def s2(x):
+    return x.view(int2).astype(np.int32)
+
+
+def s2_bytes(x):
+    return x.astype(int2).view("V1")
+
+
 # From the inputs to the outputs.
 RIGHT = {
     "abs_of_complex_constant": lambda: [np.abs([0j, 1 + 0j])],
     "abs_of_wrapped_iota": lambda: [np.abs(np.arange(144).astype(np.int8))],
     "abs_of_wrapped_square": lambda x: [np.abs((x.astype(np.int64) ** 2).astype(np.int32))],
+    "barrier_in_nested_loop": lambda x, p: [x],
     "batch_group_convolution": lambda kernel, x: [kernel * np.repeat(x.T, 2, axis=0)],
     "bitcast_convert_chain": lambda x: [x.view(np.int32)],
     "bitcast_of_folded_transpose": lambda: [np.array([1, 3, 2, 4], bfloat16).view(np.int32)],
@@ -84,14 +94,18 @@ RIGHT = {
     "complex_power_overflows": lambda z: [complex(z) ** complex(z)],
     "complex_sine_small_part": lambda z: [np.sin(z)],
     "complex_tanh_of_atanh": lambda z: [z],
+    "constant_gather_of_empty_slice": lambda x: [x[0]],
     "convolution_of_padding_alone": lambda kernel, x: [cropped_group_products(kernel, x)],
     "crop_into_window": lambda x: [cropped_and_pooled(x)],
     "cropping_unit_window": lambda x: [x[1:-1]],
+    "custom_call_in_map": lambda x: [[math.lgamma(x[0])]],
     "dynamic_outer_product": lambda x, y, n: [x[:n] * y],
+    "dynamic_product_loses_size": lambda x, y, m, n: [x[:m, :n] * y],
     "dynamic_update": lambda x, update, n: [written(x, slice(0, n), update[:n])],
     "empty_scan": lambda x: [np.cumsum(x), x.sum()],
     "empty_slice_of_concatenate": lambda x, y: [np.concatenate([x, y])[1:1]],
     "f6_constant": lambda: [np.array([1, 2], float6_e3m2fn).view("V1")],
+    "f6_folded_total_order": lambda: [np.array([0, -4]) >= 0],
     "f6_overflows_to_zero": lambda x: [x.astype(float6_e2m3fn).view("V1")],
     "f6_sum": lambda x: [x + x],
     "f6_total_order": lambda x, y: [x >= y],
@@ -102,6 +116,7 @@ RIGHT = {
     "folded_u32_convolution": lambda: [np.reshape([0, 0, 3 * 4294967291 % 2**32], (3, 1, 1))],
     "folded_u64_gather": lambda: [[block([1.0, 2.0], 2**64 - 1, 1)]],
     "folded_u64_update": lambda: [written(np.zeros(2, np.uint64), min(2**64 - 4, 1), 1)],
+    "gather_collapses_empty_slice": lambda x, start: [x[start]],
     "gather_of_dynamic_slice": lambda i, x, j: [block(block(x, i, 2), j, 1)[0, 0]],
     "gather_of_gather": lambda i, j, x: [block(block(x, i[0, 0], 13), j[1], 1)],
     "integer_divide_by_power": lambda x, y: [x // x**y],
@@ -115,6 +130,7 @@ RIGHT = {
     ],
     "loop_counts_down": lambda x: [count(3, lambda i: i >= 1, lambda i: i - 1, 8), 0.0],
     "loop_empty_inclusive_range": lambda x: [x, count(1, lambda i: i <= 0, lambda i: i + 3, 8)],
+    "loop_over_two_dynamic_sizes": lambda x, n: [2 * x[:, :n], 1],
     "loop_step_passes_bound": lambda x: [0.0, count(4, lambda i: i < 8, lambda i: i - 4, 16)],
     "loop_u64_bound": lambda x: [count(1, lambda i: i < 2**64 - 1, lambda i: i - 1, 64), 0.0],
     "loop_u64_counter": lambda: [0, count(0, lambda i: i != 0, lambda i: i - 1, 64)],
@@ -130,6 +146,10 @@ RIGHT = {
     "reshape_of_transpose": lambda x: [x.T.reshape(2, 2, 1)],
     "reverse_of_map": lambda x: [x[::-1]],
     "rng_of_u8": lambda: [3],
+    "s2_batch_group_convolution": lambda x, kernel: [
+        s2_bytes(s2(x) * s2(kernel)[..., :1]).reshape(1, 2, 1)
+    ],
+    "s2_batched_scatter": lambda x, at, updates: [s2_bytes(s2(x) + s2(updates)[:, None])],
     "s2_top_k": lambda x: [[x.argmax()]],
     "s4_dot_into_s32": lambda x: [x @ x],
     "scatter_into_dynamic_slice": lambda start, x, index, update: [block(x, start, 2)],
@@ -145,27 +165,43 @@ RIGHT = {
     "update_with_s8_start": lambda x, update: [written(x, slice(0, 1), update)],
     "window_with_base_dilation": lambda x: [dilated_minimum(x)],
     # These need several devices.
+    "all_reduce_on_reordered_mesh": lambda x: [x + x],
+    "all_reduce_over_axis_of_one": lambda x: [-x],
     "constant_in_partly_manual_region": lambda x: [written(x, [7, 15], 0)],
     "dot_on_reordered_mesh": lambda matrix, vector: [matrix @ vector],
+    "empty_grouped_convolution": lambda x, kernel: [np.einsum("biw,oiw->bow", x, kernel)],
     "gather_on_reordered_mesh": lambda x, at: [x[tuple(np.minimum(at, [1, 4]).T)][None]],
+    "gather_with_sharded_index": lambda x, at: [[x[tuple(at)]]],
+    "reshard_between_axis_orders": lambda x: [x],
     "reshard_over_two_axes": lambda x: [x],
+    "s2_all_gather": lambda x: [x],
     "scatter_on_reordered_mesh": lambda updates, at: [added_at([1, 2], at, updates[0])],
     "scatter_with_sharded_index": lambda at, update, x: [x],
     "sharded_branches_differ": lambda p, x: [x],
     "sharded_convolution_reads_skipped": lambda x, kernel: [x[0, 0, 0] * kernel.reshape(1, 2, 1)],
     "sharded_cropping_convolution": lambda x, kernel: [dilated(x)[1:] * kernel],
     "sharded_cropping_pad": lambda x: [x[1:-2]],
+    "sharded_dilated_convolution": lambda x, kernel: [
+        [[[np.pad(dilated(x[0, 0]), (1, 2)) @ kernel[0, 0]]]]
+    ],
     "sharded_dilated_window": lambda x: [np.minimum(dilated(x)[::3], 0)],
     "sharded_dynamic_slice_gathered": lambda x: [[*x, x[0]]],
     "sharded_interior_pad": lambda x: [[1, 1, *x]],
     "sharded_long_update": lambda x, update: [written(x, slice(0, 3), update)],
     "sharded_minimum_drops_nan": lambda x: [np.minimum(x[0], 0)],
+    "sharded_outer_product": lambda x, y, z: [y, np.outer(x, y) + z],
+    "sharded_pad_too_short": lambda x, y: [np.pad(x, (2, 0)) + y],
+    "sharded_reshape_drops_dimension": lambda x: [x.reshape(2, 49)],
+    "sharded_reshape_recurses": lambda x: [x.reshape(4, 2, 1)],
     "sharded_slice_of_padding": lambda x: [np.pad(x, (0, 3), constant_values=7)[4:5]],
     "sharded_strided_slice": lambda x: [x[1:2:3]],
     "sharded_update_not_clamped": lambda x: [written(x, max(-1, 0), 1)],
     "sharded_variadic_scatter": lambda update, x, at: [x, x],
     "sharded_wide_window": lambda x: [[[x[0, :5].max()], [0.0], [0.0]]],
     "sharded_window_has_no_holes": lambda x, mask: [dilated(x) & mask],
+    "variadic_scatter_into_shards": lambda x, y, at, update: [
+        added_at(z, at, update) for z in (x, y)
+    ],
 }
 
 
@@ -198,8 +234,14 @@ BEYOND_JAX = """
     dynamic_update folded_map_of_complex_expm1 gather_on_reordered_mesh integer_divide_by_power
     nan_crosses_feature_groups reverse_of_map scatter_into_one_operand_twice
     scatter_on_reordered_mesh select_and_scatter_tie sharded_variadic_scatter slice_of_dynamic_array
+    all_reduce_on_reordered_mesh all_reduce_over_axis_of_one constant_gather_of_empty_slice
+    custom_call_in_map dynamic_product_loses_size f6_folded_total_order gather_collapses_empty_slice
+    loop_over_two_dynamic_sizes variadic_scatter_into_shards
     dynamic_outer_product empty_scan f6_total_order total_order_of_transpose abs_of_complex_constant
 """.split()  # noqa: SIM905
+
+# XLA reads stray memory on these, so a run may differ from each one that was recorded.
+UNSTEADY = ("barrier_in_nested_loop", "s2_all_gather", "sharded_reshape_drops_dimension")
 
 # Blame takes seconds for each case, so an older jaxlib gets a sample.
 IS_NEWEST = f"jaxlib=={JAXLIB}\n" in (ROOT / "tests" / "requirements-newest.txt").read_text()
@@ -211,9 +253,9 @@ def test_xla_does_what_is_recorded_and_a_script_shows_it(name, tmp_path):
     if JAXLIB not in outcomes:
         pytest.skip(f"tests/support/xla_corpus.py has not recorded jaxlib {JAXLIB}")
     seen = outcome(name, f"--out={tmp_path}")
-    assert seen in outcomes[JAXLIB].split(" or ")
+    assert seen in outcomes[JAXLIB].split(" or ") or (name in UNSTEADY and seen == "agrees")
     # An outcome that varies comes of stray memory, which a script may not meet.
-    if " in " not in seen or " or " in outcomes[JAXLIB]:
+    if " in " not in seen or " or " in outcomes[JAXLIB] or name in UNSTEADY:
         return
     (folder,) = tmp_path.glob("*/")
     record = json.loads((folder / "finding.json").read_text())

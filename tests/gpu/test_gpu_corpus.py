@@ -9,7 +9,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ml_dtypes import bfloat16, float8_e5m2, int4
+from ml_dtypes import (
+    bfloat16,
+    float4_e2m1fn,
+    float6_e2m3fn,
+    float8_e4m3fn,
+    float8_e5m2,
+    int4,
+    uint2,
+)
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "corpus" / "xla_gpu"
@@ -21,9 +29,24 @@ def rounded(x):
     return x.astype(bfloat16).astype(np.float32)
 
 
+def widened(x, dtype):
+    return x.view(dtype).astype(np.float32)
+
+
+def written(values, index, value):
+    array = np.array(values, np.int32)
+    array[index] = value
+    return array
+
+
+def windows_times(x, kernel):
+    windows = np.lib.stride_tricks.sliding_window_view(x, kernel.shape[2], axis=2)
+    return np.einsum("biwk,oik->bow", windows, kernel)
+
+
 def cropped_groups(x, kernel):
     """The padding drops the second of two positions."""
-    x, kernel = (array.view(float8_e5m2).astype(np.float32) for array in (x, kernel))
+    x, kernel = (widened(array, float8_e5m2) for array in (x, kernel))
     return (x[:, :, :1] * kernel[0, 0].reshape(2, 1, 1)).astype(float8_e5m2)
 
 
@@ -31,19 +54,37 @@ def cropped_groups(x, kernel):
 RIGHT = {
     "all_reduce_of_xor": lambda x: [x[0] ^ x[1]],
     "bf16_algorithm_rounds_product": lambda x, y: [rounded(x) * rounded(y)],
+    "convolution_convert_rounds": lambda x, kernel: [windows_times(x, kernel).astype(np.int8)],
+    "convolution_in_map": lambda x: [x * np.float32(1 + 2 + 3 + 4)],
     "dynamic_broadcast": lambda n, x: [np.repeat(x[:n, None], 2, axis=1)],
+    "dynamic_slice_of_pad": lambda x, n: [np.pad(x[:n], (1, 2), constant_values=7)[1:4]],
+    "f4_dot": lambda x, y: [widened(x, float4_e2m1fn) @ widened(y, float4_e2m1fn)],
+    "f6_convert": lambda x: [widened(x, float6_e2m3fn)],
     "f8_convolution_in_loop_emitter": lambda x, kernel: [cropped_groups(x, kernel)],
+    "f8_saturates_in_triton": lambda x: [(x - x.sum()).astype(float8_e4m3fn).view(np.uint8)],
     "f8_sum_of_splat": lambda: [np.zeros(512, np.float32).sum()],
     "int8_dot_counted_twice": lambda x: [x.T.astype(np.int32) @ x],
     "int8_dot_in_eight_bits": lambda x: [x.astype(np.int32) @ x.T],
+    "reduce_of_s32_and_u2": lambda x, y: [
+        x.sum(dtype=np.int32),
+        widened(y, uint2).max().astype(uint2),
+    ],
     "reduce_of_s4_and_f32": lambda x, y: [np.zeros((), int4), np.float32(0)],
     "reversed_batch_group_convolution": lambda x, kernel: [x.reshape(1, 1, 2) * kernel],
     "s4_cropping_pad": lambda x, _: [x[1:2].view(int4)],
     "s4_splat": lambda: [np.full(2, -2, int4)],
+    "s4_stable_sort": lambda x: [np.sort(widened(x, int4)).astype(int4)],
+    "s4_variadic_scatter": lambda x, y, at: [
+        x + x[at],
+        (widened(y, int4) + widened(y, int4)[at]).astype(int4),
+    ],
     "s8_convolution_saturates": lambda kernel, x: [
         np.einsum("gwi,giw->g", kernel, x.reshape(2, 2, 2), dtype=np.int8).reshape(1, 2, 1)
     ],
+    "scan_transposes_carry": lambda x, carry: [x, carry.transpose(2, 0, 1).transpose(2, 0, 1)],
+    "scatter_in_map": lambda i: [written([1, 2], i, 10)[1] + np.int32(4)],
     "scatter_into_constant": lambda x: [np.zeros(1, np.int32)],
+    "static_slice_of_dynamic_array": lambda x, n: [x[:n][:1]],
     "x6_algorithm_in_loop_emitter": lambda x: [x @ x],
     "x9_algorithm": lambda x: [x @ x],
 }
