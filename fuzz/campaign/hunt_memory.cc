@@ -81,7 +81,8 @@ absl::Status HuntMemory::Save(absl::Span<const Track> tracks,
 
 absl::Status HuntMemory::Load(absl::Span<Track> tracks,
                               std::vector<Finding>& findings) try {
-  if (std::error_code ignored; folder_.empty() || !fs::exists(folder_ / kLearntFile, ignored))
+  if (std::error_code ignored;
+      folder_.empty() || !fs::exists(folder_ / kLearntFile, ignored))
     return absl::OkStatus();
   HLO_ASSIGN_OR_RETURN(const std::string text, ReadFile(folder_ / kLearntFile));
   const nlohmann::json json = nlohmann::json::parse(text);

@@ -32,6 +32,12 @@ Computation* FinishFunction(Scope& callee) {
   GrowCallee(callee);
   InstructionList results = callee.Unused();
   if (results.empty()) results.push_back(AnyArray(callee));
+  // A result need not be an array: it may be a tuple of its own, or a token.
+  if (callee.choices().Percent(8))
+    results.back() = callee.Op(Opcode::kTuple, {results.back()});
+  if ((callee.families() & kOrderingFamily) != 0 &&
+      callee.choices().Percent(30))
+    results.push_back(callee.Op(Opcode::kAfterAll, {}));
   return callee.Finish(
       results.size() == 1 ? results[0] : callee.Op(Opcode::kTuple, results));
 }

@@ -182,10 +182,10 @@ class DenseGraph {
           .Set(attr::kRhsBatchDims, batches[1 - left]);
     // A long sum in a narrow type has a range too wide to show an error.
     if (BitWidth(shape().type()) < 32 && choices_.Percent(75))
-      options.shape = Builder::ShapeOf(Opcode::kDot, operands, options)
-                          ->WithType(IsFloat(shape().type())
-                                         ? ElementType::kF32
-                                         : ElementType::kS32);
+      options.shape =
+          Builder::ShapeOf(Opcode::kDot, operands, options)
+              ->WithType(IsFloat(shape().type()) ? ElementType::kF32
+                                                 : ElementType::kS32);
     return scope_.Op(Opcode::kDot, operands, options);
   }
 

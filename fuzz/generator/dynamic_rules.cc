@@ -297,6 +297,21 @@ Instruction* Overwrite(Scope& scope, Instruction* array) {
   return scope.Op(kDynamicUpdateSlice, operands);
 }
 
+// Doubles the array in a map, or in a computation that takes it whole.
+Instruction* Delegate(Scope& scope, Instruction* array) {
+  const bool maps = scope.choices().Percent(50);
+  const Shape& scalar = Shape::Scalar(array->shape().type());
+  Scope callee(scope, "twice");
+  Instruction* x = maps
+                       ? callee.Parameter(scalar, Literal(scalar))
+                       : callee.Parameter(array->shape(), scope.ValueOf(array));
+  Builder::Options options = {
+      .callees = {callee.Finish(callee.Op(kAdd, {x, x}))}};
+  if (maps)
+    options.attributes.Set(attr::kDimensions, Sequence(array->shape().rank()));
+  return scope.Op(maps ? kMap : kCall, {array}, options);
+}
+
 // Carries the array through a loop that doubles it.
 Instruction* Iterate(Scope& scope, Instruction* array) {
   Instruction* initial = scope.Op(kTuple, {array, Number(scope, 0)});
@@ -330,10 +345,10 @@ Instruction* Chain(Scope& scope) {
   }
   for (int64_t i = choices.Between(1, 3); i > 0; --i) {
     if (!array->shape().is_dynamic() || scope.state().too_costly) return array;
-    const auto step =
-        choices.OneOf({Combine, Combine, ChangeType, Permute, Spread, Cut,
-                       Surround, Join, Merge, Split, Collapse, Slide, Order,
-                       Contract, LookUp, Accumulate, Overwrite, Iterate});
+    const auto step = choices.OneOf({Combine, Combine, ChangeType, Permute,
+                                     Spread, Cut, Surround, Join, Merge, Split,
+                                     Collapse, Slide, Order, Contract, LookUp,
+                                     Accumulate, Overwrite, Iterate, Delegate});
     if (Instruction* next = step(scope, array)) array = next;
   }
   // Only the entry returns a dynamic array.

@@ -140,10 +140,9 @@ ElementType AnyType(Choices& choices, TypeKinds kinds) {
 
 ElementType LibraryType(Choices& choices) {
   using enum ElementType;
-  return choices.Percent(55)
-             ? kF32
-             : choices.OneOf({kF64, kF64, kF64, kBF16, kBF16, kF16, kS8, kS8,
-                              kU8, kS32});
+  return choices.Percent(55) ? kF32
+                             : choices.OneOf({kF64, kF64, kF64, kBF16, kBF16,
+                                              kF16, kS8, kS8, kU8, kS32});
 }
 
 Features Features::Choose(Choices& choices, Aim aim) {

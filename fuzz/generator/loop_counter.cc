@@ -5,7 +5,8 @@
 namespace hlofuzz {
 namespace {
 
-constexpr int kMaxTrips = 20;
+// Compilers count the trips of a loop by running it, but only up to a limit.
+constexpr int kMaxTrips = 300;
 
 // The loop is run here rather than analysed, so that the generator shares no
 // mistake with the passes.
@@ -63,23 +64,43 @@ LoopCounter Propose(Choices& choices, ElementType type, int64_t trips) {
   return counter;
 }
 
+LoopCounter FloatCounter(Choices& choices, int64_t trips) {
+  const int64_t start = choices.Between(-9, 9);
+  const int64_t step = choices.Between(1, 6) * choices.OneOf({1, 1, -1});
+  const Direction ahead = choices.OneOf({Direction::kLt, Direction::kLe});
+  return {.type = choices.OneOf({ElementType::kF32, ElementType::kF64}),
+          .start = start,
+          .direction = step > 0 ? ahead : Mirrored(ahead),
+          .bound = start + trips * step + choices.Between(-1, 1),
+          .step = step};
+}
+
 }  // namespace
 
+Literal LoopCounter::Scalar(int64_t number) const {
+  return IsFloat(type) ? Literal::Float(type, static_cast<double>(number) / 4)
+                       : Literal::Integer(type, number);
+}
+
 LoopCounter ChooseLoopCounter(Choices& choices, const Features& features) {
-  const int64_t trips = choices.Percent(5)
+  const int64_t trips = choices.Percent(3) ? choices.OnLogScale(19, kMaxTrips)
+                        : choices.Percent(5)
                             ? choices.Between(8, 18)
                             : choices.OneOf({0, 1, 2, 3, 3, 4, 4, 5, 7});
+  if (choices.Percent(6)) return FloatCounter(choices, trips);
   const ElementType type = choices.Percent(50)
                                ? features.Type(choices, kIntegerKinds)
                                : ElementType::kS32;
   for (int tries = choices.Percent(70) ? 8 : 0; tries > 0; --tries) {
     const LoopCounter counter = Propose(choices, type, trips);
     const int64_t actual = RunLoop(counter);
-    if (actual <= kMaxTrips && 2 * actual >= trips) return counter;
+    if (actual <= std::clamp<int64_t>(2 * trips, 20, kMaxTrips) &&
+        2 * actual >= trips)
+      return counter;
   }
   return {.type = type,
-          .bound = std::min(
-              trips, IsStorageType(type) ? HighestInteger(type) : trips)};
+          .bound = BitWidth(type) > 8 ? trips
+                                      : std::min(trips, HighestInteger(type))};
 }
 
 }  // namespace hlofuzz

@@ -14,6 +14,10 @@ namespace hlofuzz {
 // Describes the counter of a generated loop:
 //   for (i = start; i `direction` bound; i = update(i, step))
 struct LoopCounter {
+  // Returns one of the numbers below as a scalar of `type`. A counter of a
+  // float type counts in quarters, so that its sums are exact and not whole.
+  Literal Scalar(int64_t number) const;
+
   ElementType type = ElementType::kS32;
   int64_t start = 0;
   Direction direction = Direction::kLt;
@@ -24,8 +28,9 @@ struct LoopCounter {
   std::optional<int64_t> step = 1;
 };
 
-// Returns a counter whose loop ends within 20 trips. The counter may count up
-// or down, overshoot its bound, and wrap on the way.
+// Returns a counter whose loop ends, usually within a few trips and at most
+// within a few hundred. The counter may count up or down, overshoot its bound,
+// and wrap on the way.
 LoopCounter ChooseLoopCounter(Choices& choices, const Features& features);
 
 }  // namespace hlofuzz

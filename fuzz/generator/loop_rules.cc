@@ -13,7 +13,7 @@ namespace hlofuzz {
 namespace {
 
 Instruction* Number(Scope& scope, const LoopCounter& counter, int64_t value) {
-  return scope.Constant(Literal::Integer(counter.type, value));
+  return scope.Constant(counter.Scalar(value));
 }
 
 Instruction* Test(Scope& scope, const LoopCounter& counter, Instruction* value,
@@ -106,7 +106,7 @@ class LoopMaker {
   };
 
   void ChooseState() {
-    if (choices_.Percent(10)) {
+    if (IsInteger(counter_.type) && choices_.Percent(10)) {
       // A bound that only the data know.
       counter_ = {.type = counter_.type};
       Instruction* data = WithShape(scope_, Shape::Scalar(counter_.type));
@@ -197,7 +197,8 @@ class LoopMaker {
     }
     Instruction* carried = elements[IndexOf(Role::kCarried)];
     if (carried->shape().is_array() && carried->shape().rank() > 0 &&
-        carried->shape().element_count() > 0 && choices_.Percent(25))
+        carried->shape().element_count() > 0 && IsInteger(counter_.type) &&
+        choices_.Percent(25))
       scope.Offer(UpdateRow(scope, carried, elements[counter]));
     GrowCallee(scope);
     for (size_t i = 0; i < slots_.size(); ++i) {
@@ -229,7 +230,7 @@ Instruction* TupleLoop(Scope& scope) { return LoopMaker(scope).Make(); }
 Instruction* ScalarLoop(Scope& scope) {
   const LoopCounter counter =
       ChooseLoopCounter(scope.choices(), scope.features());
-  const Literal start = Literal::Integer(counter.type, counter.start);
+  const Literal start = counter.Scalar(counter.start);
   Scope condition(scope, "condition");
   Instruction* value = condition.Parameter(start.shape(), start);
   Instruction* goes_on = Test(condition, counter, value,

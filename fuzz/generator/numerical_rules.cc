@@ -94,6 +94,27 @@ Instruction* Dot(Scope& scope) {
   return scope.Op(Opcode::kDot, {lhs, rhs}, options);
 }
 
+// A second layer, which reads the features of the first with another window.
+Instruction* NextLayer(Scope& scope, Instruction* layer,
+                       ConvolutionDims labels) {
+  Choices& choices = scope.choices();
+  labels.input = labels.output;
+  Dims kernel = {choices.Between(1, 2), layer->shape().dim(labels.input[1])};
+  Window window(labels.input.size() - 2);
+  for (WindowDim& dim : window) {
+    dim.size = kernel.emplace_back(choices.Between(1, 3));
+    dim.stride = choices.OneOf({1, 1, 2});
+    dim.pad_low = choices.Below(dim.size);
+    dim.pad_high = choices.Below(dim.size);
+  }
+  Attributes attributes(attr::kDimLabels, labels);
+  if (!window.empty()) attributes.Set(attr::kWindow, window);
+  return scope.Op(Opcode::kConvolution,
+                  {layer, WithShape(scope, Placed(layer->shape().type(), kernel,
+                                                  labels.kernel))},
+                  {.attributes = attributes});
+}
+
 Instruction* Convolution(Scope& scope) {
   Choices& choices = scope.choices();
   const int64_t groups = choices.OneOf({1, 1, 2, 3});
@@ -103,7 +124,8 @@ Instruction* Convolution(Scope& scope) {
   const int64_t most_features = is_large ? 12 : 2 * stretch;
   const int64_t features =
       choices.Percent(2) ? 0 : choices.Between(1, most_features);
-  Dims input = {choices.Between(1, 2 * stretch), features};
+  Dims input = {choices.Percent(2) ? 0 : choices.Between(1, 2 * stretch),
+                features};
   input[by_batch ? 0 : 1] *= groups;
   Dims kernel = {groups * choices.Between(1, most_features), features};
   Window window(scope.features().scale == Scale::kManyDims
@@ -157,6 +179,7 @@ Instruction* Convolution(Scope& scope) {
     return nullptr;
   Instruction* layer =
       scope.Op(Opcode::kConvolution, operands, {.attributes = attributes});
+  if (choices.Percent(20)) layer = NextLayer(scope, layer, labels);
   if (choices.Percent(40)) layer = ApplyActivation(scope, layer);
   return layer->shape().rank() > 0 && choices.Percent(40)
              ? ApplyPooling(scope, layer)
@@ -171,7 +194,9 @@ Instruction* BatchNorm(Scope& scope) {
     array = Coerce(scope, array,
                    array->shape().WithType(WideType(scope, kFloatKind)));
   const Shape& shape = array->shape();
-  if (shape.element_count() == 0) return nullptr;
+  // XLA does not say what the mean of no elements is.
+  if (shape.element_count() == 0 && !scope.features().beyond_xla)
+    return nullptr;
   const int64_t dim = choices.Below(shape.rank());
   const ElementType of_vectors =
       scope.features().mixed_operands

@@ -100,6 +100,7 @@ Instruction* AnyArray(Scope& scope, TypeKinds kinds, int64_t min_rank) {
 
 Instruction* WithShape(Scope& scope, const Shape& shape) {
   if (shape.is_tuple()) return TupleOf(scope, shape, WithShape);
+  if (!shape.is_array()) return scope.Op(Opcode::kAfterAll, {});
   Choices& choices = scope.choices();
   if (!choices.Percent(25)) {
     Instruction* found = scope.Find([&](const Instruction& value) {
@@ -192,6 +193,7 @@ Instruction* Indices(Scope& scope, const Shape& shape, int64_t last) {
 
 Instruction* Result(Scope& scope, const Shape& shape) {
   if (shape.is_tuple()) return TupleOf(scope, shape, Result);
+  if (!shape.is_array()) return WithShape(scope, shape);
   const InstructionList unused = scope.Unused();
   const Opcode mix =
       shape.type() == ElementType::kPred ? Opcode::kXor : Opcode::kAdd;

@@ -80,9 +80,10 @@ Instruction* ApplyRules(Scope& scope, int64_t room) {
   // Programs often add or drop a dimension of size 1, and passes move such a
   // reshape across other ops.
   if (rearranges && choices.Percent(10)) {
-    value = Coerce(scope, value,
-                   Shape::Array(value->shape().type(),
-                                WithUnitDimToggled(choices, value->shape().dims())));
+    value = Coerce(
+        scope, value,
+        Shape::Array(value->shape().type(),
+                     WithUnitDimToggled(choices, value->shape().dims())));
   }
   if (!choices.Percent(rearranges ? 50 : 15)) return value;
   scope.Suggest(value);
@@ -101,7 +102,9 @@ Instruction* ApplyRules(Scope& scope, int64_t room) {
 void Pin(Scope& scope, Instruction* value) {
   if (!scope.features().effects || (scope.families() & kTupleFamily) == 0)
     return;
-  if (!value->shape().is_dynamic() && scope.choices().Percent(15))
+  // hlofuzz's custom-calls take only arrays of fixed sizes.
+  if (!value->shape().is_dynamic() && scope.choices().Percent(15) &&
+      std::ranges::all_of(value->shape().Leaves(), &Shape::is_array))
     AddSideEffect(scope, value);
   if (value->Is(Opcode::kParameter)) return;
   if (!value->Is(Opcode::kCustomCall) && scope.choices().Percent(10))
@@ -170,6 +173,10 @@ void Grow(Scope& scope, int64_t count) {
       scope.Retract(mark);
       state.room = room;
     } else {
+      // Passes that look for the users of a tuple expect get-tuple-element.
+      if (value->shape().is_tuple() && (scope.families() & kTupleFamily) != 0 &&
+          value->uses().empty() && scope.choices().Percent(15))
+        scope.Offer(scope.Op(Opcode::kOptBarrier, {value}));
       if (value->uses().empty()) scope.Offer(value);
       Pin(scope, value);
     }

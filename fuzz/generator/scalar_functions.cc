@@ -117,6 +117,20 @@ Computation* OneSided(Scope& outer, InstructionSpan arrays) {
                                  : scope.Op(Opcode::kTuple, results));
 }
 
+// Its root is that of a reducer, but does not combine the two parameters.
+Computation* AlmostPlain(Scope& outer, const Instruction* array) {
+  Choices& choices = outer.choices();
+  Scope scope(outer, "combiner");
+  const ElementType type = array->shape().type();
+  InstructionList pair = {ScalarParameter(scope, array),
+                          ScalarParameter(scope, array)};
+  const int64_t odd = choices.Below(2);
+  pair[odd] = choices.Percent(30) ? pair[1 - odd]
+                                  : scope.Op(ChooseOp(choices, type),
+                                             {pair[odd], choices.OneOf(pair)});
+  return scope.Finish(scope.Op(ChooseOp(choices, type), pair));
+}
+
 }  // namespace
 
 InstructionList ArraysOfOneSize(Scope& scope, int64_t min_rank,
@@ -159,6 +173,9 @@ Reducer ChooseReducer(Scope& scope, InstructionSpan arrays) {
 }
 
 Computation* ChooseCombiner(Scope& scope, InstructionSpan arrays) {
+  if (scope.features().odd_reducers && arrays.size() == 1 &&
+      scope.choices().Percent(25))
+    return AlmostPlain(scope, arrays[0]);
   return scope.choices().Percent(30) ? OneSided(scope, arrays)
                                      : ChooseReducer(scope, arrays).computation;
 }

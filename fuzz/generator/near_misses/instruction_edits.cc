@@ -210,9 +210,21 @@ bool ChangeOpcode(Editor& editor, Instruction* op) {
   return true;
 }
 
+// Before XLA assigns layouts, even an op that only passes a value on may have
+// another layout than its operand. jaxlib drops layouts, so XLA never sees one.
+bool ChangeLayout(Editor& editor, Instruction* op) {
+  const Shape& shape = op->shape();
+  if (!editor.features().beyond_xla || shape.rank() < 2 ||
+      op->Is(Opcode::kParameter) || op->Is(Opcode::kConstant))
+    return false;
+  op->set_shape(shape.WithLayout(editor.choices().Permutation(shape.rank())));
+  return true;
+}
+
 constexpr Edit kInstructionEdits[] = {
     {SwapOperands, 4},    {ReadAnotherValue, 6}, {ReadAnotherElement, 4},
-    {ChangeAttribute, 8}, {ChangeValue, 4},      {ChangeOpcode, 2}};
+    {ChangeAttribute, 8}, {ChangeValue, 4},      {ChangeOpcode, 2},
+    {ChangeLayout, 4}};
 
 }  // namespace
 

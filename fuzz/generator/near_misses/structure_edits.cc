@@ -167,6 +167,20 @@ bool AddConstraint(Editor& editor, Instruction* op) {
   return true;
 }
 
+// Every rewrite must look for constraints on each op that it touches, and no
+// constraint spoils another. So one edit may as well add many.
+bool AddManyConstraints(Editor& editor, Instruction* op) {
+  if (!editor.features().beyond_xla) return false;
+  for (const Computation* computation :
+       op->parent()->parent()->computations()) {
+    for (Instruction* other : computation->instructions()) {
+      if (IsOrdinary(*other) && editor.choices().Percent(15))
+        AddConstraint(editor, other);
+    }
+  }
+  return true;
+}
+
 Shape Retyped(const Shape& shape, ElementType from, ElementType to) {
   if (!shape.is_tuple())
     return shape.type() == from ? shape.WithType(to) : shape;
@@ -237,8 +251,9 @@ bool ChangeType(Editor& editor, Instruction* op) {
 }
 
 constexpr Edit kStructureEdits[] = {
-    {AddUser, 4},   {AddTwin, 7},  {AddCaller, 2},     {CallAnother, 1},
-    {Interpose, 5}, {MoveRoot, 3}, {AddConstraint, 4}, {ChangeType, 2}};
+    {AddUser, 4},       {AddTwin, 7},    {AddCaller, 2},
+    {CallAnother, 1},   {Interpose, 5},  {MoveRoot, 3},
+    {AddConstraint, 4}, {ChangeType, 2}, {AddManyConstraints, 4}};
 
 }  // namespace
 
