@@ -7,9 +7,11 @@
 #include "fuzz/editing/mesh_shardings.h"
 #include "fuzz/editing/shardings.h"
 #include "fuzz/reducer/reductions.h"
+#include "fuzz/reducer/refit.h"
 #include "ir/directives/directives.h"
 #include "ir/directives/replica_groups.h"
 #include "ir/graph/collectives.h"
+#include "ir/graph/manual_regions.h"
 #include "ir/graph/module_directives.h"
 #include "ir/shape/offsets.h"
 
@@ -102,6 +104,30 @@ void ReplaceMesh(Draft& draft, const Mesh& old_mesh, const Mesh& mesh,
   SetHeaderText(module, "num_partitions", "");
 }
 
+// With fewer devices, a manual region has fewer shards. They keep their sizes,
+// and the whole arrays around the region shrink.
+void FitWholeArrays(Draft& draft, int64_t devices) {
+  const DimClasses classes(draft.module());
+  Dims sizes = classes.sizes();
+  for (const Instruction* op : draft.instructions()) {
+    if (!IsManualBoundary(*op)) continue;
+    const std::vector<Shape> results = op->shape().Leaves();
+    const bool enters = EntersManualRegion(*op);
+    const int64_t* of_result = classes.Of(*op).begin();
+    for (int64_t i = 0; i < op->operand_count(); ++i) {
+      const absl::StatusOr<Tiling> tiling = DeclaredTilingOf(*op, i, devices);
+      if (!tiling.ok()) return draft.Abandon();
+      const Instruction& operand = *op->operand(i);
+      const Shape& shard = enters ? results[i] : operand.shape();
+      const int64_t* whole = enters ? classes.Of(operand).begin() : of_result;
+      for (int64_t d = 0; d < shard.rank(); ++d)
+        sizes[whole[d]] = shard.dim(d) * tiling->counts[d];
+      of_result += shard.rank();
+    }
+  }
+  if (sizes != classes.sizes()) Refit(draft, classes, sizes, Keep::kStart);
+}
+
 // Keeps the devices whose index along one axis is below `size`, in their order.
 void ResizeAxis(Draft& draft, const Mesh& old_mesh, size_t axis, int64_t size) {
   Dims sizes;
@@ -122,6 +148,7 @@ void ResizeAxis(Draft& draft, const Mesh& old_mesh, size_t axis, int64_t size) {
   if (size == 1)
     mesh.axes.erase(mesh.axes.begin() + static_cast<int64_t>(axis));
   ReplaceMesh(draft, old_mesh, mesh, new_ids);
+  FitWholeArrays(draft, mesh.size());
 }
 
 // All meshes of a module have as many devices, so only a single one can shrink.

@@ -185,17 +185,49 @@ double ElementsOf(const Shape& shape) {
   return count;
 }
 
-// A size that is a parameter or a constant shrinks with its bound.
-void FitDynamicSize(Draft& draft, const Instruction& set_size) {
-  Instruction* size = set_size.operand(1);
-  const int64_t bound =
-      set_size.shape().dim(set_size.Get(attr::kDimensions)[0]);
-  const std::optional<Literal> value =
-      IsLeaf(*size) ? draft.ValueOf(*size) : std::nullopt;
-  // Some padding stays, since most such bugs need it.
+std::optional<Literal> ValueOfLeaf(Draft& draft, const Instruction& op) {
+  return IsLeaf(op) ? draft.ValueOf(op) : std::nullopt;
+}
+
+// Replaces a `size` that is a parameter or a constant, if it is above `bound`.
+void FitSize(Draft& draft, Instruction* size, int64_t bound, int64_t smaller) {
+  const std::optional<Literal> value = ValueOfLeaf(draft, *size);
   if (value.has_value() && value->Get<int64_t>(0) > bound)
-    draft.SetValue(size, Literal::Integer(ElementType::kS32,
-                                          std::max<int64_t>(bound - 1, 0)));
+    draft.SetValue(size, Literal::Integer(ElementType::kS32, smaller));
+}
+
+// Cuts the groups of a ragged-dot off at the end of its ragged dimension.
+void FitGroupSizes(Draft& draft, const Instruction& dot) {
+  const std::optional<Literal> old = ValueOfLeaf(draft, *dot.operand(2));
+  if (!old.has_value() || old->size() == 0) return;
+  const int64_t length =
+      dot.operand(0)->shape().dim(dot.Get(attr::kLhsRaggedDims)[0]);
+  const int64_t groups = old->shape().dims().back();
+  Literal sizes(old->shape());
+  int64_t left = 0;
+  for (int64_t i = 0; i < sizes.size(); ++i) {
+    if (i % groups == 0) left = length;
+    const bool is_last = (i + 1) % groups == 0;
+    const int64_t size =
+        is_last ? left : std::clamp<int64_t>(old->Get<int64_t>(i), 0, left);
+    sizes.SetFromInteger(i, size);
+    left -= size;
+  }
+  draft.SetValue(dot.operand(2), sizes);
+}
+
+// Sizes that are data shrink with the dimensions that they measure.
+void FitSizesInData(Draft& draft, const Instruction& op) {
+  if (op.Is(Opcode::kSetDimensionSize)) {
+    const int64_t bound = op.shape().dim(op.Get(attr::kDimensions)[0]);
+    // Some padding stays, since most such bugs need it.
+    FitSize(draft, op.operand(1), bound, std::max<int64_t>(bound - 1, 0));
+  } else if (op.Is(Opcode::kDynamicReshape)) {
+    for (int64_t d = 0; d < op.shape().rank(); ++d)
+      FitSize(draft, op.operand(1 + d), op.shape().dim(d), op.shape().dim(d));
+  } else if (op.Is(Opcode::kRaggedDot)) {
+    FitGroupSizes(draft, op);
+  }
 }
 
 }  // namespace
@@ -240,7 +272,7 @@ void Refit(Draft& draft, const DimClasses& classes, Dims sizes, Keep keep) {
     RemakeValue(draft, op, [&](const Literal& old, const Shape& shape) {
       return Resized(old, shape, keep);
     });
-    if (op->Is(Opcode::kSetDimensionSize)) FitDynamicSize(draft, *op);
+    FitSizesInData(draft, *op);
   }
 }
 

@@ -123,6 +123,14 @@ absl::Status CheckRegionsIn(const Computation& computation) {
   return absl::OkStatus();
 }
 
+std::pair<Shape, Shape> WholeAndShard(const Instruction& boundary,
+                                      int64_t index) {
+  const Shape& operand = boundary.operand(index)->shape();
+  const Shape result = boundary.shape().Leaves()[index];
+  if (LeavesManualRegion(boundary)) return {result, operand};
+  return {operand, result};
+}
+
 }  // namespace
 
 bool EntersManualRegion(const Instruction& op) {
@@ -166,18 +174,21 @@ std::optional<SdyBoundary> SdyBoundary::Of(const Instruction& boundary) {
   return result;
 }
 
-absl::StatusOr<Tiling> ManualTilingOf(const Instruction& boundary,
-                                      int64_t index, int64_t partitions) {
-  const std::vector<Shape> results = boundary.shape().Leaves();
-  HLO_REQUIRE(results.size() == boundary.operands().size(),
+absl::StatusOr<Tiling> DeclaredTilingOf(const Instruction& boundary,
+                                        int64_t index, int64_t partitions) {
+  HLO_REQUIRE(boundary.shape().Leaves().size() == boundary.operands().size(),
               "it must give one array for each operand");
-  Shape whole = boundary.operand(index)->shape();
-  Shape shard = results[index];
-  if (LeavesManualRegion(boundary)) std::swap(whole, shard);
+  const auto [whole, shard] = WholeAndShard(boundary, index);
   HLO_REQUIRE(whole.type() == shard.type() && whole.rank() == shard.rank(),
               shard.ToString(), " is no shard of ", whole.ToString());
-  HLO_ASSIGN_OR_RETURN(
-      Tiling tiling, TilingBetween(boundary, index, whole, shard, partitions));
+  return TilingBetween(boundary, index, whole, shard, partitions);
+}
+
+absl::StatusOr<Tiling> ManualTilingOf(const Instruction& boundary,
+                                      int64_t index, int64_t partitions) {
+  HLO_ASSIGN_OR_RETURN(Tiling tiling,
+                       DeclaredTilingOf(boundary, index, partitions));
+  const auto [whole, shard] = WholeAndShard(boundary, index);
   for (int64_t dim = 0; dim < whole.rank(); ++dim) {
     HLO_REQUIRE(whole.dim(dim) % tiling.counts[dim] == 0 &&
                     whole.dim(dim) / tiling.counts[dim] == shard.dim(dim),

@@ -58,6 +58,9 @@ struct SdyBoundary {
 // along any other axis count as having different arrays.
 absl::StatusOr<Tiling> ManualTilingOf(const Instruction& boundary,
                                       int64_t index, int64_t partitions);
+// The same, without checking that the tiling suits the sizes of the arrays.
+absl::StatusOr<Tiling> DeclaredTilingOf(const Instruction& boundary,
+                                        int64_t index, int64_t partitions);
 
 // The instructions that make up a manual region in Shardy's form.
 struct ManualRegion {

@@ -62,6 +62,24 @@ TEST(ReachTest, CasesForXlaHaveTheEdges) {
          return op->Is(Opcode::kReduce) &&
                 op->operand(0)->shape().element_count() >= 4096;
        }},
+      {"a large dot, with arithmetic and a reduce after it",
+       [](const Instruction* op) {
+         return op->Is(Opcode::kReduce) &&
+                HasTrait(op->operand(0)->opcode(), kElementwise) &&
+                op->operand(0)->operand(0)->Is(Opcode::kDot) &&
+                op->operand(0)->shape().element_count() > 1 << 15;
+       }},
+      {"a dimension that a window only dilates",
+       has_window([](const WindowDim& dim) {
+         return dim == WindowDim{.base_dilation = 2};
+       })},
+      {"a loop with a float counter",
+       [](const Instruction* op) {
+         if (!op->Is(Opcode::kWhile)) return false;
+         const Instruction& test = *op->while_condition()->root();
+         return test.Is(Opcode::kCompare) &&
+                IsFloat(test.operand(0)->shape().type());
+       }},
       {"rank 8", [](const Instruction* op) { return op->shape().rank() == 8; }},
       {"a window that crops",
        has_window([](const WindowDim& dim) { return dim.pad_high < 0; })},
@@ -130,6 +148,17 @@ TEST(TriggerTest, KeepsItsPatternOutButNotItsOps) {
       CasesWith(shunning, 300,
                 [](const Instruction* op) { return op->Is(Opcode::kAbs); }),
       10);
+}
+
+TEST(TriggerTest, NeedsAsManyOpsOfAKindAsTheBugHad) {
+  const auto module = ParseValid(R"(
+      x = s32[4] parameter(0)
+      once = s32[4] reverse(x), dimensions={0}
+      twice = s32[4] reverse(once), dimensions={0})");
+  const Trigger trigger = Trigger::Of(*module);
+  const Instruction& twice = *module->entry()->root();
+  EXPECT_TRUE(trigger.HoldsAt(twice));
+  EXPECT_FALSE(trigger.HoldsAt(*twice.operand(0)));
 }
 
 TEST(ShunningTest, FollowsHowOftenABugShows) {
