@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # scripts/bare-debian.sh DIR
 #
-# Proves the README's commands on a clone in a bare Debian 12, and then the
-# package in another. It needs root, and makes both under the new folder DIR.
+# Proves the README's commands on a clone in a bare Debian 12, then the package
+# in a second one and the wheel in a third. It needs root, and makes all three
+# under the new folder DIR.
 top="$(realpath --canonicalize-missing "${1:?usage: scripts/bare-debian.sh DIR}")"
 source "$(dirname "$0")/common.sh"
 
@@ -12,6 +13,7 @@ debootstrap --variant=minbase bookworm "$top/clone" >"$top/debootstrap.log"
 # So that pip trusts what this machine does.
 cp /etc/ssl/certs/ca-certificates.crt "$top/clone/etc/host-certificates.crt"
 cp --archive "$top/clone" "$top/package"
+cp --archive "$top/clone" "$top/wheel"
 
 # inside ROOT COMMANDS. Its mounts and processes end with it.
 inside() {
@@ -29,6 +31,7 @@ inside "$top/clone" '
   ../hlofuzz/scripts/fuzz.sh
   ../hlofuzz/scripts/fuzz.sh --target=xla --seed=1 --runs=5
   ../hlofuzz/scripts/package.sh
+  ../hlofuzz/scripts/wheel.sh
   cd ../hlofuzz
   scripts/test.sh'
 
@@ -43,4 +46,20 @@ inside "$top/package" '
   hlofuzz doctor --python=venv/bin/python
   hlofuzz fuzz --target=xla --python=venv/bin/python --seed=1 --runs=5
   hlofuzz report findings'
-echo "bare Debian: the clone and the package both work"
+
+cp "$top"/clone/root/hlofuzz/build/wheels/*.whl "$top/wheel/root/"
+cat >"$top/wheel/root/example.py" <<'END'
+import hlofuzz, jax.numpy as jnp, numpy as np
+result = hlofuzz.check(lambda x: jnp.tanh(x @ x.T).sum(0), np.ones((4, 3), np.float32))
+print(result)
+assert "agrees on 4 of 4" in str(result)
+END
+inside "$top/wheel" '
+  cd /root
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq python3-venv >/dev/null
+  python3 -m venv venv
+  venv/bin/pip install --quiet ./*.whl
+  venv/bin/python example.py
+  venv/bin/hlofuzz fuzz --target=xla --seed=1 --runs=5'
+echo "bare Debian: the clone, the package and the wheel all work"
