@@ -97,12 +97,15 @@ def test_each_case_has_a_right_value_an_outcome_and_a_row_in_the_manual():
     assert names <= set(re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE))
 
 
-def test_xla_does_what_is_recorded(hlofuzz):
+# A case takes seconds, and one command for all of them would come near the runner's time limit.
+@pytest.mark.parametrize("half", [0, 1])
+def test_xla_does_what_is_recorded(hlofuzz, half):
+    names = sorted(OUTCOMES)[half::2]
     flags = ["--saved-inputs", "--target=xla", "--gpu=h100", f"--python={sys.executable}", "--json"]
-    done = hlofuzz("check", *FOLDER.glob("*.hlo"), *flags, status=1)
+    done = hlofuzz("check", *(FOLDER / f"{name}.hlo" for name in names), *flags, status=1)
     findings = json.loads(done.stdout)["findings"]
     seen = {Path(x["file"]).stem: f"{x['kind']} in {x['blame']}" for x in findings}
-    assert seen == {name: row[version("jaxlib")] for name, row in OUTCOMES.items()}
+    assert seen == {name: OUTCOMES[name][version("jaxlib")] for name in names}
     # Without a GPU, a script shows only what goes wrong in the compiler.
     assert all(x["script"] for x in findings if x["kind"] != "wrong-result")
 
