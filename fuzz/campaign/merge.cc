@@ -41,11 +41,18 @@ bool Explains(const Finding& earlier, const Finding& later) {
   if (!later.reduced.has_value())
     return later.of_a_campaign && later.first_case == kOfNoCampaign;
   if (first->ops.empty()) return earlier.confirmed;
-  // The code of a collective is not that of the op that needs it.
-  if (second->stage == "codegen" && later.verdict.devices > 1) return false;
+  if (MayLieInACollective(later.verdict)) return false;
   const auto module = ReadModule(later.smallest_file());
-  return module.ok() &&
-         !RarestOp(**module, *first, !earlier.patterns.empty()).empty();
+  if (!module.ok() ||
+      RarestOp(**module, *first, !earlier.patterns.empty()).empty())
+    return false;
+  const auto is_foreign = [&](const Instruction* op) {
+    return IsForeignTo(*first, *op);
+  };
+  return earlier.patterns.empty() || !MayNeedOtherOps(later.verdict) ||
+         std::ranges::none_of((*module)->entry()->instructions(), is_foreign) ||
+         HasAllRewritesOf(Cause::Parse(earlier.cause).value_or(Cause()),
+                          *second);
 }
 
 class Merger {

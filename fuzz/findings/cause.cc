@@ -15,6 +15,7 @@
 #include "base/substrings.h"
 #include "fuzz/findings/op_labels.h"
 #include "ir/graph/partitioning.h"
+#include "ir/ops/op_table.h"
 
 namespace hlofuzz {
 namespace {
@@ -128,6 +129,39 @@ absl::StatusOr<std::vector<Cause>> ReadKnownCauses(const std::string& path) {
 bool IsSameFailure(const Verdict& a, const Verdict& b) {
   return Cause::Of(a) == Cause::Of(b) &&
          WithFactsOfFormat1(a).premise == WithFactsOfFormat1(b).premise;
+}
+
+bool HasNoDiff(absl::string_view stage) {
+  return stage == "import" || stage == "codegen";
+}
+
+bool HasAllRewritesOf(const Cause& earlier, const Cause& later) {
+  // Arithmetic is too common among a pass's rewrites to tell a bug by.
+  const auto is_arithmetic = [](const std::string& label) {
+    return HasTrait(OpcodeNamed(label), kElementwise);
+  };
+  return earlier == later ||
+         (later.kind == kind::kWrongResult && !HasNoDiff(later.stage) &&
+          earlier.Covers(later) && later.ops.size() <= 2 * earlier.ops.size() &&
+          !std::ranges::all_of(earlier.ops, is_arithmetic) &&
+          std::ranges::includes(later.ops, earlier.ops));
+}
+
+bool MayLieInACollective(const Verdict& verdict) {
+  return verdict.stage == "codegen" && verdict.devices > 1;
+}
+
+bool MayNeedOtherOps(const Verdict& verdict) {
+  // Only a finding about a target has evidence, which a saved one keeps.
+  return verdict.kind == kind::kWrongResult && !verdict.evidence.empty() &&
+         verdict.devices == 1;
+}
+
+bool IsForeignTo(const Cause& pattern, const Instruction& op) {
+  // The ops of the pattern may be inside a loop.
+  return !IsPlumbing(op) && !IsGlue(op) && !op.Is(Opcode::kWhile) &&
+         std::ranges::count(pattern.ops, LabelInPatterns(op, pattern.kind)) ==
+             0;
 }
 
 std::vector<Instruction*> RarestOp(const Module& module, const Cause& cause) {

@@ -72,6 +72,9 @@ struct Finding {
   // For `check --actual`: a --precision at which the result would agree, if
   // any.
   std::string explaining_precision = {};
+  // How many cases triage reduced because they seemed to need more ops than a
+  // pattern has, only to find this bug again. The count is not saved.
+  int false_suspicions = 0;
 };
 
 // Returns how soon a maintainer would want to see the finding, from 1 to 5:

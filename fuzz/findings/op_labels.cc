@@ -79,16 +79,6 @@ std::string LabelWithoutForms(const Instruction& op, absl::string_view kind) {
   return absl::StrCat(KindOfNumbersIn(*op.operand(0)), "-elementwise");
 }
 
-// These are in a reduced case mostly to carry a value or to hide one.
-bool IsGlue(const Instruction& op) {
-  using enum Opcode;
-  constexpr Opcode kGlue[] = {kCall,    kFusion,     kMap,       kConditional,
-                              kCopy,    kOptBarrier, kBroadcast, kReshape,
-                              kConvert, kIota};
-  return std::ranges::count(kGlue, op.opcode()) > 0 || IsShardingCall(op) ||
-         IsManualBoundary(op);
-}
-
 // What is in a loop or a reducer differs between cases of one cause.
 void CollectOuterOps(const Computation& computation,
                      std::vector<const Instruction*>& ops) {
@@ -176,6 +166,15 @@ std::set<const Instruction*> IndexOps(const Module& module) {
 }
 
 }  // namespace
+
+bool IsGlue(const Instruction& op) {
+  using enum Opcode;
+  constexpr Opcode kGlue[] = {kCall,    kFusion,     kMap,       kConditional,
+                              kCopy,    kOptBarrier, kBroadcast, kReshape,
+                              kConvert, kIota};
+  return std::ranges::count(kGlue, op.opcode()) > 0 || IsShardingCall(op) ||
+         IsManualBoundary(op);
+}
 
 std::string LabelOf(const Instruction& op, absl::string_view kind) {
   std::string label = LabelWithoutForms(op, kind);

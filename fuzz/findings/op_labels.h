@@ -15,6 +15,11 @@
 
 namespace hlofuzz {
 
+// Whether `op` is one that a reduced case has mostly to carry a value or to
+// hide one, such as a call or a broadcast. A cause names it only if it has no
+// other.
+bool IsGlue(const Instruction& op);
+
 // `kind` is the kind of the finding.
 std::string LabelOf(const Instruction& op, absl::string_view kind);
 // The label for patterns (triage.h). For an elementwise op it adds the class of

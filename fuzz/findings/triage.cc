@@ -7,13 +7,16 @@
 #include "fuzz/case/files.h"
 #include "fuzz/findings/op_labels.h"
 #include "fuzz/reducer/reductions.h"
-#include "ir/ops/op_table.h"
 
 namespace hlofuzz {
 namespace {
 
 // A case that seldom fails would get hundreds of fresh processes.
 constexpr std::chrono::seconds kTimeToConfirm(15);
+
+// How often a finding's cases may be reduced on suspicion of another bug, and
+// turn out to be that finding again.
+constexpr int kMaxFalseSuspicions = 3;
 
 // Nothing, if that leaves nothing, or a loop that does not end.
 std::optional<Candidate> WithoutCause(const Candidate& failing,
@@ -34,6 +37,22 @@ std::optional<Candidate> WithoutCause(const Candidate& failing,
   if (rest.has_value() && !trace.LetsEnd(rest->test_case, budget))
     return std::nullopt;
   return rest;
+}
+
+// The case without the ops of its entry that `pattern` does not name. Nothing,
+// if it has no such ops.
+std::optional<Candidate> WithOnlyPattern(const Candidate& failing,
+                                         const Cause& pattern,
+                                         const Budget& budget) {
+  const Trace trace = Trace::Of(failing.test_case, budget);
+  Draft draft(failing, trace);
+  InstructionList others;
+  for (Instruction* op : draft.entry().instructions()) {
+    if (IsCuttable(*op) && IsForeignTo(pattern, *op)) others.push_back(op);
+  }
+  if (others.empty()) return std::nullopt;
+  CutOut(draft, others);
+  return std::move(draft).Finish();
 }
 
 // Bisects for the shortest start of the entry that fails.
@@ -63,24 +82,6 @@ absl::StatusOr<std::string> FirstWrong(const Candidate& reduced,
     (first == 0 ? failing : passing) = length;
   }
   return steps[failing - 1]->name();
-}
-
-// A stage of the target whose work no pair of dumps shows.
-bool HasNoDiff(absl::string_view stage) {
-  return stage == "import" || stage == "codegen";
-}
-
-// Whether `later` is `earlier` again, perhaps with as many other rewrites of
-// the same pass beside it. Arithmetic is too common among those to tell by.
-bool HasAllRewritesOf(const Cause& earlier, const Cause& later) {
-  const auto is_arithmetic = [](const std::string& label) {
-    return HasTrait(OpcodeNamed(label), kElementwise);
-  };
-  return earlier == later ||
-         (later.kind == kind::kWrongResult && !HasNoDiff(later.stage) &&
-          earlier.Covers(later) && later.ops.size() <= 2 * earlier.ops.size() &&
-          !std::ranges::all_of(earlier.ops, is_arithmetic) &&
-          std::ranges::includes(later.ops, earlier.ops));
 }
 
 // By the stage of the target that gives a wrong result. Earlier stages expand
@@ -178,6 +179,7 @@ absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict,
   // After a fault of hlofuzz's own, the case may not even be valid.
   Candidate rest =
       verdict.kind == kind::kInternal ? Candidate() : failing.Clone();
+  is_suspicious_ = false;
   HLO_ASSIGN_OR_RETURN(const Group* group, Recognize(rest, verdict));
   if (group == nullptr && verdict.kind != kind::kInternal) {
     const absl::StatusOr<Cause> found = Investigate(rest, dossier);
@@ -190,6 +192,8 @@ absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict,
                                 : nullptr;
     group = GroupOf(cause, verdict, reduced);
     if (group == nullptr) group = GroupWithRewritesOf(cause);
+    if (is_suspicious_ && group != nullptr && group->finding.has_value())
+      ++findings_[*group->finding].false_suspicions;
     if (reduced != nullptr && !cause.ops.empty())
       dossier.patterns = {Cause::PatternOf(verdict, *reduced).ToString()};
   }
@@ -230,10 +234,7 @@ absl::StatusOr<const Triage::Group*> Triage::Recognize(Candidate& failing,
     if (group.finding.has_value() &&
         IsSameCrash(verdict, findings_[*group.finding].verdict))
       return &group;
-    // In the generated code, only reducing tells a fault of a collective from
-    // one of the op that needs it.
-    if (group.is_pattern && verdict.stage == "codegen" && verdict.devices > 1)
-      continue;
+    if (group.is_pattern && MayLieInACollective(verdict)) continue;
     const bool is_of_any_release =
         !group.finding.has_value() ||
         (!group.cause.ops.empty() && !group.is_pattern);
@@ -253,8 +254,11 @@ absl::StatusOr<const Triage::Group*> Triage::Recognize(Candidate& failing,
     }
     std::optional<Candidate> rest =
         WithoutCause(failing, group.cause, group.is_pattern, setup_.budget);
-    if (!rest.has_value()) return &group;
     absl::StatusOr<Failure> failure = Failure(pool_, unguessed);
+    if (!rest.has_value()) {
+      if (IsEnough(group, failing, *failure)) return &group;
+      continue;
+    }
     // To silence a case, one run that passes is too little: it may be flaky.
     if (!group.finding.has_value())
       failure =
@@ -266,10 +270,25 @@ absl::StatusOr<const Triage::Group*> Triage::Recognize(Candidate& failing,
     // With no time left to ask, having the ops must do.
     if (absl::IsCancelled(first.status())) return &group;
     HLO_RETURN_IF_ERROR(first.status());
-    if (*first != 0) return &group;
-    failing = *std::move(rest);
+    if (*first == 0) {
+      failing = *std::move(rest);
+    } else if (IsEnough(group, failing, *failure)) {
+      return &group;
+    }
   }
   return catch_all;
+}
+
+bool Triage::IsEnough(const Group& group, const Candidate& failing,
+                      const Failure& failure) {
+  if (!group.is_pattern || !MayNeedOtherOps(failure.verdict()) ||
+      findings_[*group.finding].false_suspicions >= kMaxFalseSuspicions)
+    return true;
+  const std::optional<Candidate> alone =
+      WithOnlyPattern(failing, group.cause, setup_.budget);
+  if (!alone.has_value() || failure({&*alone, 1}).value_or(0) == 0) return true;
+  is_suspicious_ = true;
+  return false;
 }
 
 absl::StatusOr<Cause> Triage::Investigate(const Candidate& failing,

@@ -34,8 +34,9 @@ struct TriageOptions {
 // reduced case, but reducing every case would take too long. So each finding
 // also keeps *patterns*: the ops of its reduced cases. A new case is counted
 // with a finding if it has all ops of a pattern, and stops failing once the
-// rarest of them is removed. A crash is counted with a finding that has the
-// same crash site (symptom.h).
+// rarest of them is removed. On a target, a wrong result must also still fail
+// once the other ops are removed, or it may be another bug that needs more ops.
+// A crash is counted with a finding that has the same crash site (symptom.h).
 class Triage {
  public:
   // Once `keep_going` returns false, cases are saved without being reduced.
@@ -80,6 +81,10 @@ class Triage {
   // `failing`.
   absl::StatusOr<const Group*> Recognize(Candidate& failing,
                                          const Verdict& verdict);
+  // Given that the case needs the ops of `group` to fail, returns whether they
+  // are all that it needs.
+  bool IsEnough(const Group& group, const Candidate& failing,
+                const Failure& failure);
   // Reduces the case and fills in `dossier`, as far as time allows. Returns the
   // cause.
   absl::StatusOr<Cause> Investigate(const Candidate& failing, Dossier& dossier);
@@ -90,6 +95,8 @@ class Triage {
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   JudgePool pool_;
   std::vector<Group> groups_;
+  // Whether the case that is being added needs more ops than a group has.
+  bool is_suspicious_ = false;
   std::vector<Finding> findings_;
   std::map<std::string, int64_t> silenced_;
 };

@@ -9,7 +9,9 @@ namespace {
 InstructionList SomeArrays(Scope& scope) {
   InstructionList arrays;
   for (int64_t i = scope.choices().OneOf({1, 1, 2, 2, 3}); i > 0; --i) {
-    arrays.push_back(AnyArray(scope));
+    arrays.push_back(!arrays.empty() && scope.choices().Percent(30)
+                         ? WithShape(scope, arrays[0]->shape())
+                         : AnyArray(scope));
   }
   return arrays;
 }
@@ -29,7 +31,8 @@ void TakeArguments(Scope& callee, const Scope& caller,
 
 // Grows a callee, and has it return all that it computed.
 Computation* FinishFunction(Scope& callee) {
-  GrowCallee(callee);
+  // Else it returns its parameters as they are.
+  if (!callee.choices().Percent(6)) GrowCallee(callee);
   InstructionList results = callee.Unused();
   if (results.empty()) results.push_back(AnyArray(callee));
   // A result need not be an array: it may be a tuple of its own, or a token.
@@ -107,20 +110,35 @@ Instruction* Map(Scope& scope) {
                    .callees = {callee.Finish(Result(callee, result))}});
 }
 
+// An index outside [0, count) chooses the last branch.
+Instruction* BranchIndex(Scope& scope, int64_t count) {
+  Choices& choices = scope.choices();
+  if (!choices.Percent(60))
+    return Indices(scope, Shape::Scalar(ElementType::kS32), count - 1);
+  const Literal index =
+      Literal::Integer(ElementType::kS32, choices.Between(-1, count));
+  return scope.depth() == 0 && choices.Percent(60)
+             ? scope.Parameter(index.shape(), index)
+             : scope.Constant(index);
+}
+
 Instruction* Conditional(Scope& scope) {
   Choices& choices = scope.choices();
   const bool by_index = choices.Percent(40);
-  const int64_t count = by_index ? choices.Between(1, 3) : 2;
+  const int64_t count = by_index ? choices.Between(1, 4) : 2;
   InstructionList operands = {
-      by_index ? Indices(scope, Shape::Scalar(ElementType::kS32), count - 1)
+      by_index ? BranchIndex(scope, count)
                : WithShape(scope, Shape::Scalar(ElementType::kPred))};
   Builder::Options options;
   auto& branches = options.callees;
   for (int64_t i = 0; i < count; ++i) {
     if (i > 0 && choices.Percent(30)) {
-      branches.push_back(choices.OneOf(branches));
+      const int64_t same = choices.Below(i);
+      Computation* branch = branches[same];
+      Instruction* operand = operands[1 + same];
+      branches.push_back(branch);
       operands.push_back(
-          WithShape(scope, branches.back()->parameter(0)->shape()));
+          choices.Percent(50) ? operand : WithShape(scope, operand->shape()));
       continue;
     }
     operands.push_back(i > 0 && choices.Percent(50) ? operands.back()
@@ -142,7 +160,7 @@ constexpr Rule kCallRules[] = {{Call, 11, 4},
                                {CallAgain, 4, 2},
                                {Fusion, 12, 4},
                                {Map, 8, 4},
-                               {Conditional, 5, 10}};
+                               {Conditional, 10, 10}};
 
 }  // namespace
 

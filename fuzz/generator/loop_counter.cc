@@ -15,9 +15,10 @@ int64_t Next(const LoopCounter& counter, uint64_t value) {
   const uint64_t step = counter.step.value_or(value);
   if (counter.update == Opcode::kMultiply)
     return WrapInteger(counter.type, value * step);
-  return WrapInteger(counter.type, counter.update == Opcode::kAdd
-                                       ? value + step
-                                       : value - step);
+  if (counter.update == Opcode::kAdd)
+    return WrapInteger(counter.type, value + step);
+  return WrapInteger(counter.type,
+                     counter.is_step_first ? step - value : value - step);
 }
 
 bool GoesOn(const LoopCounter& counter, int64_t value) {
@@ -55,7 +56,8 @@ LoopCounter Propose(Choices& choices, ElementType type, int64_t trips) {
       .update = choices.OneOf({Opcode::kAdd, Opcode::kAdd, Opcode::kAdd,
                                Opcode::kSubtract, Opcode::kSubtract,
                                Opcode::kMultiply}),
-      .step = near(choices.Percent(10) ? choices.Bits() : 0, 4)};
+      .step = near(choices.Percent(10) ? choices.Bits() : 0, 4),
+      .is_step_first = choices.Percent(25)};
   if (choices.Percent(6)) counter.step = std::nullopt;
   counter.bound = counter.start;
   for (int64_t i = 0; i < trips; ++i)

@@ -26,6 +26,8 @@ struct LoopCounter {
   Opcode update = Opcode::kAdd;
   // If absent, the step is the counter itself, as in `i += i`.
   std::optional<int64_t> step = 1;
+  // Whether the step is the first operand of the update, as in `i = 5 - i`.
+  bool is_step_first = false;
 };
 
 // Returns a counter whose loop ends, usually within a few trips and at most

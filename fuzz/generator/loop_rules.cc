@@ -7,7 +7,9 @@
 #include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
 
-// Every loop ends because of its counter, whatever the data are.
+// Every loop ends because of its counter, whatever the data are. Where a rule
+// changes a counter that was planned to end, Scope runs the loop, and the rule
+// is taken back if the loop goes on for too long.
 
 namespace hlofuzz {
 namespace {
@@ -16,8 +18,16 @@ Instruction* Number(Scope& scope, const LoopCounter& counter, int64_t value) {
   return scope.Constant(counter.Scalar(value));
 }
 
-Instruction* Test(Scope& scope, const LoopCounter& counter, Instruction* value,
-                  Instruction* bound) {
+// Compares with the planned bound, unless the loop's state holds a `bound`.
+Instruction* Test(Scope& scope, LoopCounter counter, Instruction* value,
+                  Instruction* bound = nullptr) {
+  // The test may be in a wider type than the one in which the counter wraps.
+  if (bound == nullptr && IsInteger(counter.type) &&
+      BitWidth(counter.type) < 64 && scope.choices().Percent(12)) {
+    counter.type = ElementType::kS64;
+    value = Coerce(scope, value, Shape::Scalar(counter.type));
+  }
+  if (bound == nullptr) bound = Number(scope, counter, counter.bound);
   Direction direction = counter.direction;
   if (scope.choices().Percent(25)) {
     std::swap(value, bound);
@@ -31,8 +41,7 @@ Instruction* Advance(Scope& scope, const LoopCounter& counter,
                      Instruction* value) {
   Instruction* step =
       counter.step.has_value() ? Number(scope, counter, *counter.step) : value;
-  if (counter.update != Opcode::kSubtract && scope.choices().Percent(25))
-    std::swap(value, step);
+  if (counter.is_step_first) std::swap(value, step);
   return scope.Op(counter.update, {value, step});
 }
 
@@ -82,14 +91,24 @@ class LoopMaker {
     const Builder::Options options = {
         .callees = {Condition(initial), Body(initial)}};
     Instruction* loop = scope_.Op(Opcode::kWhile, {initial}, options);
-    if (!choices_.Percent(12)) return loop;
-    // The same computations, on other data.
+    if (!choices_.Percent(18)) return loop;
+    // The same computations, on other data and perhaps with other counts.
     scope_.Offer(loop);
     for (Slot& slot : slots_) {
-      if (slot.role >= Role::kCarried)
+      if (slot.role >= Role::kCarried) {
         slot.initial = WithShape(scope_, slot.initial->shape());
+      } else if (choices_.Percent(slot.role == Role::kBound ? 70 : 20)) {
+        const int64_t old =
+            slot.role == Role::kBound ? counter_.bound : counter_.start;
+        slot.initial = Number(scope_, counter_,
+                              static_cast<int64_t>(static_cast<uint64_t>(old) +
+                                                   counter_.step.value_or(1)));
+      }
     }
-    return scope_.Op(Opcode::kWhile, {InitialState()}, options);
+    return choices_.Percent(25)
+               ? scope_.Op(Opcode::kCall, {InitialState()},
+                           {.callees = {loop->while_body()}})
+               : scope_.Op(Opcode::kWhile, {InitialState()}, options);
   }
 
  private:
@@ -113,15 +132,18 @@ class LoopMaker {
       slots_.push_back(
           {Role::kBound,
            scope_.Op(Opcode::kAnd, {data, Number(scope_, counter_, 7)})});
-    } else if (choices_.Percent(15)) {
+    } else if (choices_.Percent(25)) {
       slots_.push_back(
           {Role::kBound, Number(scope_, counter_, counter_.bound)});
     }
     slots_.push_back(
         {Role::kCounter, Number(scope_, counter_, counter_.start)});
-    if (choices_.Percent(12))
+    is_counter_nested_ = choices_.Percent(6);
+    if (choices_.Percent(is_counter_nested_ ? 80 : 15))
       slots_.push_back({Role::kSecondCounter,
-                        Number(scope_, counter_, choices_.Between(-2, 5))});
+                        Number(scope_, counter_,
+                               choices_.Percent(50) ? choices_.Between(-2, 5)
+                                                    : counter_.start ^ 1)});
     Instruction* carried = ArrayToCarry(scope_);
     slots_.push_back({Role::kCarried, carried});
     if (choices_.Percent(60)) {
@@ -146,25 +168,39 @@ class LoopMaker {
   Instruction* InitialState() {
     InstructionList elements;
     for (const Slot& slot : slots_) elements.push_back(slot.initial);
-    return scope_.Op(Opcode::kTuple, elements);
+    return Pack(scope_, elements);
+  }
+
+  Instruction* Pack(Scope& scope, InstructionList elements) const {
+    Instruction*& counter = elements[IndexOf(Role::kCounter)];
+    if (is_counter_nested_) counter = scope.Op(Opcode::kTuple, {counter});
+    return scope.Op(Opcode::kTuple, elements);
+  }
+  Instruction* Read(Scope& scope, Instruction* state, int64_t index) const {
+    Instruction* element = scope.Element(state, index);
+    return is_counter_nested_ && index == IndexOf(Role::kCounter)
+               ? scope.Element(element, 0)
+               : element;
   }
 
   Computation* Condition(const Instruction* initial) {
     Scope scope(scope_, "condition", kElementwiseFamily);
     Instruction* state =
         scope.Parameter(initial->shape(), scope_.ValueOf(initial));
-    Instruction* value = scope.Element(state, IndexOf(Role::kCounter));
+    Instruction* value = Read(scope, state, IndexOf(Role::kCounter));
     const int64_t bound = IndexOf(Role::kBound);
     Instruction* goes_on =
         Test(scope, counter_, value,
-             bound < slots_.size() ? scope.Element(state, bound)
-                                   : Number(scope, counter_, counter_.bound));
+             bound < slots_.size() ? scope.Element(state, bound) : nullptr);
     if (choices_.Percent(8)) {
       // The data may end the loop early.
       scope.Offer(scope.Element(state, IndexOf(Role::kCarried)));
       goes_on =
           scope.Op(Opcode::kAnd, {goes_on, Result(scope, goes_on->shape())});
     }
+    // The condition runs once more than the body, and even if the loop is dead.
+    if (scope.features().effects && choices_.Percent(30))
+      AddSideEffect(scope, value);
     return scope.Finish(goes_on);
   }
 
@@ -174,13 +210,15 @@ class LoopMaker {
         scope.Parameter(initial->shape(), scope_.ValueOf(initial));
     InstructionList elements;
     for (int64_t i = 0; i < slots_.size(); ++i)
-      elements.push_back(scope.Element(state, i));
+      elements.push_back(Read(scope, state, i));
     InstructionList next = elements;
     const int64_t counter = IndexOf(Role::kCounter);
-    next[counter] = Advance(scope, counter_, elements[counter]);
-
-    if (const int64_t second = IndexOf(Role::kSecondCounter);
-        second < slots_.size()) {
+    const int64_t second = IndexOf(Role::kSecondCounter);
+    // The counter may only follow the second one.
+    const bool follows = second < slots_.size() && choices_.Percent(30);
+    next[counter] =
+        Advance(scope, counter_, elements[follows ? second : counter]);
+    if (second < slots_.size()) {
       LoopCounter other = counter_;
       if (choices_.Percent(40)) other.step = choices_.Between(1, 3);
       next[second] = Advance(scope, other, elements[second]);
@@ -215,13 +253,15 @@ class LoopMaker {
           next[a]->shape().Compatible(next[b]->shape()) && choices_.Percent(15))
         std::swap(next[a], next[b]);
     }
-    return scope.Finish(scope.Op(Opcode::kTuple, next));
+    return scope.Finish(Pack(scope, next));
   }
 
   Scope& scope_;
   Choices& choices_;
   LoopCounter counter_;
   std::vector<Slot> slots_;
+  // Whether the state has the counter in a tuple of its own.
+  bool is_counter_nested_ = false;
 };
 
 Instruction* TupleLoop(Scope& scope) { return LoopMaker(scope).Make(); }
@@ -233,8 +273,7 @@ Instruction* ScalarLoop(Scope& scope) {
   const Literal start = counter.Scalar(counter.start);
   Scope condition(scope, "condition");
   Instruction* value = condition.Parameter(start.shape(), start);
-  Instruction* goes_on = Test(condition, counter, value,
-                              Number(condition, counter, counter.bound));
+  Instruction* goes_on = Test(condition, counter, value);
   Scope body(scope, "body");
   Instruction* next =
       Advance(body, counter, body.Parameter(start.shape(), start));

@@ -44,7 +44,8 @@ Instruction* Barrier(Scope& scope) {
   return scope.Op(copies ? Opcode::kCopy : Opcode::kOptBarrier, {value});
 }
 
-// Takes a tuple apart and puts it together again, not always as it was.
+// Takes a tuple apart and puts it together again, not always as it was, and
+// perhaps with elements of another tuple.
 Instruction* Repack(Scope& scope) {
   Choices& choices = scope.choices();
   const Instruction* read = scope.Find([](const Instruction& value) {
@@ -55,9 +56,12 @@ Instruction* Repack(Scope& scope) {
   Dims order = Sequence(tuple->shape().tuple_size());
   if (choices.Percent(30)) order = choices.Shuffled(order);
   if (order.size() > 1 && choices.Percent(20)) order.pop_back();
+  Instruction* other = tuple;
+  if (!tuple->shape().is_dynamic() && choices.Percent(30))
+    other = scope.Op(Opcode::kOptBarrier, {WithShape(scope, tuple->shape())});
   InstructionList elements;
   for (const int64_t index : order)
-    elements.push_back(scope.Element(tuple, index));
+    elements.push_back(scope.Element(choices.OneOf({tuple, other}), index));
   // Without the barrier, its users would see through the new tuple.
   return scope.Op(Opcode::kOptBarrier, {scope.Op(Opcode::kTuple, elements)});
 }

@@ -41,6 +41,13 @@ absl::StatusOr<bool> FlattenCallGraph(Module& module) {
       }
     }
   }
+  // No result would show a miss, but later passes may rely on the tree.
+  for (const Computation* computation : module.computations()) {
+    if (!computation->caller_instructions().empty() &&
+        !computation->has_single_call_site() &&
+        computation->caller_instructions(Opcode::kOpaque).empty())
+      return Internal("%", computation->name(), " is still shared");
+  }
   return changed;
 }
 

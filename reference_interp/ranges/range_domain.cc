@@ -53,10 +53,18 @@ RangeOp* FindRangeOp(Opcode opcode) {
 }  // namespace
 
 Value RangeDomain::FromLiteral(const Literal& array) const {
-  Bounds bounds = Bounds::Exactly(array);
-  if (!is_sharded_ || !IsKind(array.type(), kFloatKind | kComplexKind))
-    return bounds;
-  const ElementType part = RealType(array.type());
+  return AfterMoving(Bounds::Exactly(array));
+}
+
+Value RangeDomain::Reinterpret(const Value& array, const Shape& shape) const {
+  return AfterMoving(Bounds(ranges::Reinterpret(Bounds(array), shape)));
+}
+
+Value RangeDomain::AfterMoving(const Bounds& exact) const {
+  if (!is_sharded_ || !IsKind(exact.type(), kFloatKind | kComplexKind))
+    return exact;
+  Bounds bounds(exact.Clone());
+  const ElementType part = RealType(bounds.type());
   for (int64_t i = 0; i < bounds.size(); ++i) {
     const Box box = bounds.GetBox(i);
     bounds.SetBox(i,

@@ -26,15 +26,16 @@ class RangeDomain final : public Domain {
   }
   Value Unknown(const Shape& array) const override { return Bounds(array); }
   Value Either(const Value& a, const Value& b) const override;
-  Value Reinterpret(const Value& array, const Shape& shape) const override {
-    return ranges::Reinterpret(Bounds(array), shape);
-  }
+  Value Reinterpret(const Value& array, const Shape& shape) const override;
   absl::StatusOr<Value> Compute(const Instruction& instruction,
                                 ValueSpan operands) const override;
   Accumulator AccumulatorFor(Opcode opcode, ElementType type) const override;
   StructuralOp* Override(Opcode opcode) const override;
 
  private:
+  // What the partitioner may make of values that no arithmetic has touched.
+  Value AfterMoving(const Bounds& exact) const;
+
   SignedOverflow overflow_;
   PinnedResults pinned_;
   bool is_sharded_;

@@ -6,29 +6,19 @@
 
 #include "fuzz/generator/near_misses/refit.h"
 #include "ir/graph/async_steps.h"
+#include "ir/graph/call_context.h"
 #include "ir/ops/op_table.h"
 #include "passes/inserter.h"
 
 namespace hlofuzz {
 namespace {
 
-constexpr int kEditsToTry = 6;
+constexpr int kEditsToTry = 10;
 constexpr int kSitesToTry = 24;
 
 bool HoldsPlainArrays(const Shape& shape) {
   if (!shape.is_tuple()) return shape.is_array() && !shape.is_dynamic();
   return std::ranges::all_of(shape.elements(), HoldsPlainArrays);
-}
-
-const Edit& ChooseEdit(Choices& choices, bool only_instruction_edits) {
-  absl::InlinedVector<const Edit*, 128> lots;
-  for (const Edit& edit : InstructionEdits())
-    lots.insert(lots.end(), edit.weight, &edit);
-  if (!only_instruction_edits) {
-    for (const Edit& edit : StructureEdits())
-      lots.insert(lots.end(), edit.weight, &edit);
-  }
-  return *choices.OneOf(lots);
 }
 
 }  // namespace
@@ -40,6 +30,11 @@ bool IsOrdinary(const Instruction& op) {
   return is_plain(&op) && std::ranges::all_of(op.operands(), is_plain) &&
          !op.Is(Opcode::kCustomCall) && op.attributes().opaque().empty() &&
          !HasTrait(op.opcode(), kSideEffects | kCommunicates);
+}
+
+bool RunsInSequence(const Instruction& op) {
+  const Computation& computation = *op.parent();
+  return CallContexts(*computation.parent())[computation.id()] == kSequential;
 }
 
 Editor::Editor(Case& test_case, Choices& choices, const Features& features,
@@ -71,14 +66,21 @@ std::vector<Instruction*> Editor::SitesIn(
   return sites;
 }
 
+// The edit is chosen before its site, so that an edit which suits few
+// instructions is made as often as any other where it can be.
 bool Editor::TryAt(std::vector<Instruction*> sites,
-                   bool only_instruction_edits) {
-  for (int edits = 0; edits < kEditsToTry; ++edits) {
-    const Edit& edit = ChooseEdit(choices_, only_instruction_edits);
+                   std::initializer_list<absl::Span<const Edit>> lists) {
+  absl::InlinedVector<const Edit*, 128> lots;
+  for (const absl::Span<const Edit> edits : lists) {
+    for (const Edit& edit : edits) lots.insert(lots.end(), edit.weight, &edit);
+  }
+  for (int edits = 0; edits < kEditsToTry && !lots.empty(); ++edits) {
+    const Edit* edit = choices_.OneOf(lots);
     for (size_t i = 0; i < std::min<size_t>(sites.size(), kSitesToTry); ++i) {
       std::swap(sites[i], sites[i + choices_.Below(sites.size() - i)]);
-      if (edit.apply(*this, sites[i])) return true;
+      if (edit->apply(*this, sites[i])) return true;
     }
+    lots.erase(std::ranges::remove(lots, edit).begin(), lots.end());
   }
   return false;
 }
@@ -97,16 +99,17 @@ bool Editor::EditAnywhere() {
     }
   }
   const bool keeps_focus = !in_focus.empty() && choices_.Percent(80);
-  return TryAt(keeps_focus ? in_focus : sites,
-               /*only_instruction_edits=*/false);
+  return TryAt(
+      keeps_focus ? in_focus : sites,
+      {InstructionEdits(), StructureEdits(), RootEdits(), TwinEdits()});
 }
 
 bool Editor::EditIn(const Computation& computation) {
-  return TryAt(SitesIn(computation), /*only_instruction_edits=*/true);
+  return TryAt(SitesIn(computation), {InstructionEdits(), RootEdits()});
 }
 
 bool Editor::EditAt(Instruction* op) {
-  return TryAt({op}, /*only_instruction_edits=*/true);
+  return TryAt({op}, {InstructionEdits()});
 }
 
 Instruction* Editor::EarlierValue(

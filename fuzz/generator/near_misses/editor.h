@@ -1,6 +1,7 @@
 #ifndef HLOFUZZ_FUZZ_GENERATOR_NEAR_MISSES_EDITOR_H_
 #define HLOFUZZ_FUZZ_GENERATOR_NEAR_MISSES_EDITOR_H_
 
+#include <initializer_list>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
@@ -25,9 +26,12 @@ struct Edit {
 
 // These change one instruction: its operands, attributes, value or opcode.
 absl::Span<const Edit> InstructionEdits();
-// These change the graph around an instruction: its users, its callees, or the
-// root of its computation.
+// These add a second instruction or caller that is almost like the first.
+absl::Span<const Edit> TwinEdits();
+// These change the graph around an instruction: its users or its callees.
 absl::Span<const Edit> StructureEdits();
+// These change which instruction is the root of a callee.
+absl::Span<const Edit> RootEdits();
 
 // Chooses edits and their places in one case, and holds what edits share.
 class Editor {
@@ -40,6 +44,7 @@ class Editor {
   const Features& features() const { return features_; }
 
   // Each of these makes one edit, and returns false if it finds none to make.
+  // EditIn and EditAt make no twins, and EditAt changes nothing but `op`.
   bool EditAnywhere();
   bool EditIn(const Computation& computation);
   bool EditAt(Instruction* op);
@@ -63,7 +68,8 @@ class Editor {
   void Sweep();
 
  private:
-  bool TryAt(std::vector<Instruction*> sites, bool only_instruction_edits);
+  bool TryAt(std::vector<Instruction*> sites,
+             std::initializer_list<absl::Span<const Edit>> lists);
   std::vector<Instruction*> SitesIn(const Computation& computation) const;
   void MixIntoRoot(Instruction* array);
 
@@ -73,6 +79,13 @@ class Editor {
   absl::Span<const Opcode> focus_;
   absl::flat_hash_set<const Instruction*> dead_;
 };
+
+// Whether only the entry and control flow lead to the computation of `op`.
+// Fusions and reducers may not hold barriers, calls or dead code.
+bool RunsInSequence(const Instruction& op);
+
+// A copy of `array` in which one element, or each, is a little different.
+Literal Nudged(const Literal& array, Choices& choices);
 
 // Whether `op` is free of what edits do not understand: dynamic sizes, tokens,
 // side effects, async steps, and promises such as `unique_indices`.

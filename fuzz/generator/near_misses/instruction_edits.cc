@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "fuzz/generator/near_misses/editor.h"
 #include "fuzz/generator/near_misses/refit.h"
@@ -25,6 +26,40 @@ bool SwapOperands(Editor& editor, Instruction* op) {
       op->SetOperand(b, first);
       return true;
     }
+  }
+  return false;
+}
+
+// Swaps two branches of a conditional.
+bool SwapCallees(Editor& editor, Instruction* op) {
+  if (!op->Is(Opcode::kConditional)) return false;
+  const int64_t a = editor.choices().Below(op->callee_count());
+  Computation* first = op->callee(a);
+  for (const int64_t b : editor.choices().Permutation(op->callee_count())) {
+    Computation* second = op->callee(b);
+    if (first == second ||
+        first->parameter(0)->shape() != second->parameter(0)->shape())
+      continue;
+    op->SetCallee(a, second);
+    op->SetCallee(b, first);
+    return true;
+  }
+  return false;
+}
+
+// Makes a callee read two of its parameters in each other's place.
+bool SwapParameters(Editor& editor, Instruction* op) {
+  Computation& callee = *op->parent();
+  if (!op->Is(Opcode::kParameter) || callee.is_entry()) return false;
+  for (const int64_t number :
+       editor.choices().Permutation(std::ssize(callee.parameters()))) {
+    Instruction* other = callee.parameter(number);
+    if (other == op || other->shape() != op->shape()) continue;
+    const std::vector<Use> uses(op->uses().begin(), op->uses().end());
+    const std::vector<Use> others(other->uses().begin(), other->uses().end());
+    for (const auto [user, index] : uses) user->SetOperand(index, other);
+    for (const auto [user, index] : others) user->SetOperand(index, op);
+    return true;
   }
   return false;
 }
@@ -57,7 +92,8 @@ bool ReadAnotherElement(Editor& editor, Instruction* op) {
 // Moves the value of an attribute by the smallest step that its type has.
 class Nudger {
  public:
-  explicit Nudger(Choices& choices) : choices_(choices) {}
+  Nudger(Choices& choices, const Instruction& op)
+      : choices_(choices), op_(op) {}
 
   void operator()(int64_t& number) const { number += choices_.OneOf({1, -1}); }
   void operator()(Dims& dims) const {
@@ -82,6 +118,10 @@ class Nudger {
     if (window.empty()) return;
     WindowDim& dim = AnyOf(window);
     if (choices_.Percent(20)) return Shift(dim.pad_low, dim.pad_high, -1);
+    if (op_.Is(Opcode::kConvolution) && choices_.Percent(20)) {
+      dim.reversed ^= 1;
+      return;
+    }
     (*this)(
         *choices_.OneOf({&dim.size, &dim.stride, &dim.pad_low, &dim.pad_high,
                          &dim.base_dilation, &dim.window_dilation}));
@@ -108,6 +148,7 @@ class Nudger {
   }
 
   Choices& choices_;
+  const Instruction& op_;
 };
 
 bool MayNudge(const Instruction& op, AttributeId id) {
@@ -145,7 +186,7 @@ bool ChangeAttribute(Editor& editor, Instruction* op) {
     if (const size_t words = InfoOf(id).words.size(); words > 0) {
       value = choices.Below(words);
     } else {
-      std::visit(Nudger(choices), value);
+      std::visit(Nudger(choices, *op), value);
     }
     if (value == op->attributes().GetValue(id)) continue;
     Attributes attributes = op->attributes();
@@ -155,32 +196,16 @@ bool ChangeAttribute(Editor& editor, Instruction* op) {
   return false;
 }
 
-// A copy of `array` in which one element, or each, is a little different.
-Literal Nudged(const Literal& array, Choices& choices) {
-  const ElementType type = array.type();
-  const int64_t place = choices.Percent(60) ? choices.Below(array.size()) : -1;
-  const int64_t step = choices.OneOf({1, -1, 2, -2});
-  const bool goes_far = choices.Percent(25);
-  const int64_t far_integer =
-      IsInteger(type) ? SpecialInteger(choices, type) : 0;
-  Literal nudged(array.Clone());
-  const auto moved = [&](auto old) {
-    return goes_far ? -old : old + 0.5 * static_cast<double>(step);
-  };
-  for (int64_t i = 0; i < array.size(); ++i) {
-    if (place >= 0 && i != place) continue;
-    if (IsComplex(type)) {
-      nudged.Set(i, moved(array.Get<Complex>(i)));
-    } else if (IsFloat(type)) {
-      nudged.Set(i, moved(array.Get<double>(i)));
-    } else {
-      const uint64_t old = array.Get<int64_t>(i);
-      nudged.SetFromInteger(i, type == ElementType::kPred ? old ^ 1
-                               : goes_far                 ? far_integer
-                                                          : old + step);
-    }
+// The total order differs from the usual one only on NaNs and signed zeros.
+bool ChangeOrder(Editor& /*editor*/, Instruction* op) {
+  if (!op->Is(Opcode::kCompare) || !IsFloat(op->operand(0)->shape().type()))
+    return false;
+  if (op->Get(attr::kCompareType) == CompareType::kTotalOrder) {
+    op->mutable_attributes().Remove(AttributeId::kCompareType);
+  } else {
+    op->mutable_attributes().Set(attr::kCompareType, CompareType::kTotalOrder);
   }
-  return nudged;
+  return true;
 }
 
 // Changes a constant, or the input of a parameter of the entry.
@@ -224,9 +249,37 @@ bool ChangeLayout(Editor& editor, Instruction* op) {
 constexpr Edit kInstructionEdits[] = {
     {SwapOperands, 4},    {ReadAnotherValue, 6}, {ReadAnotherElement, 4},
     {ChangeAttribute, 8}, {ChangeValue, 4},      {ChangeOpcode, 2},
-    {ChangeLayout, 4}};
+    {ChangeLayout, 4},    {ChangeOrder, 2},      {SwapCallees, 2},
+    {SwapParameters, 2}};
 
 }  // namespace
+
+Literal Nudged(const Literal& array, Choices& choices) {
+  const ElementType type = array.type();
+  const int64_t place = choices.Percent(60) ? choices.Below(array.size()) : -1;
+  const int64_t step = choices.OneOf({1, -1, 2, -2});
+  const bool goes_far = choices.Percent(25);
+  const int64_t far_integer =
+      IsInteger(type) ? SpecialInteger(choices, type) : 0;
+  Literal nudged(array.Clone());
+  const auto moved = [&](auto old) {
+    return goes_far ? -old : old + 0.5 * static_cast<double>(step);
+  };
+  for (int64_t i = 0; i < array.size(); ++i) {
+    if (place >= 0 && i != place) continue;
+    if (IsComplex(type)) {
+      nudged.Set(i, moved(array.Get<Complex>(i)));
+    } else if (IsFloat(type)) {
+      nudged.Set(i, moved(array.Get<double>(i)));
+    } else {
+      const uint64_t old = array.Get<int64_t>(i);
+      nudged.SetFromInteger(i, type == ElementType::kPred ? old ^ 1
+                               : goes_far                 ? far_integer
+                                                          : old + step);
+    }
+  }
+  return nudged;
+}
 
 absl::Span<const Edit> InstructionEdits() { return kInstructionEdits; }
 

@@ -8,62 +8,15 @@
 #include "fuzz/generator/near_misses/refit.h"
 #include "ir/directives/directives.h"
 #include "ir/graph/call_context.h"
-#include "ir/graph/cloner.h"
 #include "ir/ops/op_table.h"
 #include "passes/inserter.h"
 
 namespace hlofuzz {
 namespace {
 
-// Whether only the entry and control flow lead to the computation of `op`.
-// Fusions and reducers may not hold barriers, calls or dead code.
-bool RunsInSequence(const Instruction& op) {
-  const Computation& computation = *op.parent();
-  return CallContexts(*computation.parent())[computation.id()] == kSequential;
-}
-
 bool AddUser(Editor& editor, Instruction* op) {
   if (op->is_root() || op->Is(Opcode::kConstant)) return false;
   editor.Use(op);
-  return true;
-}
-
-// Adds a second instruction like `op`, which differs from it in one place or
-// calls a computation that does. A pass must not take one for the other.
-bool AddTwin(Editor& editor, Instruction* op) {
-  Choices& choices = editor.choices();
-  if (op->Is(Opcode::kParameter) || op->Is(Opcode::kTuple) ||
-      (op->callees().empty() && choices.Percent(70)))
-    return false;
-  Instruction* twin = op->parent()->Add(op->spec());
-  const int64_t slot = choices.Below(op->callee_count() + 1);
-  if (op->Is(Opcode::kFusion) || slot < op->callee_count()) {
-    const int64_t cloned = std::min(slot, op->callee_count() - 1);
-    twin->SetCallee(cloned, CloneComputation(*op->callee(cloned)));
-  }
-  // The edit may replace the twin, so the twin gets its users first.
-  editor.Use(twin);
-  if (slot == op->callee_count() || !editor.EditIn(*twin->callee(slot)))
-    editor.EditAt(twin);
-  return true;
-}
-
-// Calls one of the computations of `op` from a second place, as a function.
-bool AddCaller(Editor& editor, Instruction* op) {
-  if (op->callees().empty() || op->Is(Opcode::kFusion) || !RunsInSequence(*op))
-    return false;
-  Computation* callee = op->callee(editor.choices().Below(op->callee_count()));
-  const Inserter add(*op);
-  InstructionList arguments;
-  for (const Instruction* parameter : callee->parameters()) {
-    const Shape& shape = parameter->shape();
-    Instruction* argument = editor.EarlierValue(
-        *op, [&](const Instruction& value) { return value.shape() == shape; });
-    if (argument == nullptr && !shape.is_array()) return false;
-    arguments.push_back(
-        argument != nullptr ? argument : Fitted(add.Splat(1, shape), shape));
-  }
-  editor.Use(add.Op(Opcode::kCall, arguments, {}, {callee}));
   return true;
 }
 
@@ -250,13 +203,14 @@ bool ChangeType(Editor& editor, Instruction* op) {
   return true;
 }
 
-constexpr Edit kStructureEdits[] = {
-    {AddUser, 4},       {AddTwin, 7},    {AddCaller, 2},
-    {CallAnother, 1},   {Interpose, 5},  {MoveRoot, 3},
-    {AddConstraint, 4}, {ChangeType, 2}, {AddManyConstraints, 4}};
+constexpr Edit kStructureEdits[] = {{AddUser, 4},    {CallAnother, 1},
+                                    {Interpose, 5},  {AddConstraint, 4},
+                                    {ChangeType, 2}, {AddManyConstraints, 4}};
+constexpr Edit kRootEdits[] = {{MoveRoot, 4}};
 
 }  // namespace
 
 absl::Span<const Edit> StructureEdits() { return kStructureEdits; }
+absl::Span<const Edit> RootEdits() { return kRootEdits; }
 
 }  // namespace hlofuzz
