@@ -149,6 +149,9 @@ absl::StatusOr<Finding> ConfirmAndSave(const Dossier& dossier,
 
   const ScratchFolder exhibits(setup.target.scratch);
   finding.saved = exhibits.Make();
+  // The original's wrong element is not one of the reduced case, which may
+  // never fail again.
+  if (dossier.reduced.has_value()) finding.verdict.outlier.reset();
   // A flaky case gets more runs here, since only one that fails leaves its
   // files.
   for (int run = 0; run == 0 || (run < 3 * dossier.repeat && may_retry());

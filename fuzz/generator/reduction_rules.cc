@@ -64,14 +64,21 @@ Instruction* Reduce(Scope& scope) {
   return Reduction(scope, Opcode::kReduce, {reduced}, along);
 }
 
-// A test for a dimension that the window leaves alone has many fields to look
-// at, and may forget one. So this one differs from such a dimension in one.
-WindowDim AlmostTrivialDim(Choices& choices) {
-  WindowDim dim;
-  *choices.OneOf({&dim.size, &dim.stride, &dim.pad_low, &dim.pad_high,
-                  &dim.base_dilation, &dim.window_dilation}) +=
+// A library takes only windows that tile an array, and tests many fields to see
+// that one does. This window is such a one, but for a single field.
+Window AlmostTiling(Choices& choices, const Shape& array) {
+  Window window(array.rank());
+  for (int64_t i = choices.Between(1, 2); i > 0; --i) {
+    const int64_t tiled = choices.Below(array.rank());
+    WindowDim& dim = window[tiled];
+    dim.size = dim.stride =
+        choices.OnLogScale(1, std::clamp<int64_t>(array.dim(tiled), 1, 40));
+  }
+  WindowDim& odd = window[choices.Below(array.rank())];
+  *choices.OneOf({&odd.size, &odd.stride, &odd.pad_low, &odd.pad_high,
+                  &odd.base_dilation, &odd.window_dilation}) +=
       choices.Between(1, 2);
-  return dim;
+  return window;
 }
 
 // Without `exotic`, there is no dilation, and each place covers an element.
@@ -79,7 +86,6 @@ WindowDim ChooseWindowDim(Choices& choices, int64_t length, bool exotic) {
   // The whole dimension, or each start of it, as for a cumulative sum.
   if (length > 0 && choices.Percent(12))
     return {.size = length, .pad_low = choices.Percent(50) ? length - 1 : 0};
-  if (exotic && choices.Percent(30)) return AlmostTrivialDim(choices);
   WindowDim dim = {
       .size = choices.Between(
           1, std::clamp<int64_t>(length, 1, choices.Percent(10) ? 40 : 3))};
@@ -99,6 +105,9 @@ WindowDim ChooseWindowDim(Choices& choices, int64_t length, bool exotic) {
 }
 
 Window ChooseWindow(Choices& choices, const Shape& array, bool exotic) {
+  if (exotic && array.rank() > 0 &&
+      choices.Percent(array.element_count() >= kLeastLargeElements ? 60 : 20))
+    return AlmostTiling(choices, array);
   Window window;
   for (const int64_t length : array.dims()) {
     window.push_back(choices.Percent(array.rank() > 4 ? 30 : 65)

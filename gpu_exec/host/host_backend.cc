@@ -134,7 +134,9 @@ absl::StatusOr<Backend> OpenHostBackend(const std::string& compiler,
   return Backend{std::move(device),
                  std::bind_front(CompileForHost, compiler, scratch),
                  "emulated, with " + version.substr(0, version.find('\n')),
-                 kTimeOfAStep, kTimeOfAStep, /*is_emulated=*/true};
+                 kTimeOfAStep,
+                 kTimeOfAStep,
+                 /*is_emulated=*/true};
 }
 
 }  // namespace hlofuzz::gpu

@@ -152,6 +152,12 @@ TEST(ShardingRangesTest, ASubnormalMayBeFlushedOnItsWayToAnotherDevice) {
   EXPECT_EQ(OpinionOfRanges(moves, "f32[2] {0, 1}"), "wrong");
   EXPECT_EQ(OpinionOfRanges(sharded, "f32[2] {0, 1}"), "allowed");
   EXPECT_EQ(OpinionOfRanges(sharded, "f32[2] {0, 0}"), "wrong");
+  const std::string cast =
+      "r = f32[2] bitcast-convert(s32[2] constant({1, 0}))";
+  EXPECT_EQ(OpinionOfRanges(cast, "f32[2] {0, 0}"), "wrong");
+  EXPECT_EQ(
+      OpinionOfRanges(cast + ", sharding={devices=[2]<=[2]}", "f32[2] {0, 0}"),
+      "allowed");
 }
 
 TEST(ManualRegionsTest, ACollectiveOutsideARegionIsNoInputOfThePartitioner) {

@@ -72,6 +72,9 @@ void MakeTwin(Editor& editor, Instruction* op) {
   Instruction* twin = op->parent()->Add(op->spec());
   if (op->Is(Opcode::kFusion))
     twin->SetCallee(0, CloneComputation(*op->callee()));
+  // A dead caller must stay if anything that it calls has a side effect.
+  if (!op->callees().empty() && RunsInSequence(*op) && choices.Percent(12))
+    return editor.KeepDead(twin);
   // The edit may replace the twin, so the twin gets its users first.
   editor.Use(twin);
   if (choices.Percent(20) && VaryConstant(editor, twin)) return;
