@@ -51,6 +51,19 @@ Cause CauseWithOps(const Verdict& verdict, const Module& reduced,
   return cause;
 }
 
+// Whether `op` is one of the ops of `pattern`, or calls one.
+bool HoldsOpOf(const Cause& pattern, const Instruction& op) {
+  const auto holds = [&](const Instruction* inner) {
+    return HoldsOpOf(pattern, *inner);
+  };
+  return std::ranges::count(pattern.ops, LabelInPatterns(op, pattern.kind)) >
+             0 ||
+         std::ranges::any_of(op.callees(), [&](const Callee& callee) {
+           return std::ranges::any_of(callee.computation->instructions(),
+                                      holds);
+         });
+}
+
 }  // namespace
 
 Cause Cause::Of(const Verdict& verdict) {
@@ -152,16 +165,12 @@ bool MayLieInACollective(const Verdict& verdict) {
 }
 
 bool MayNeedOtherOps(const Verdict& verdict) {
-  // Only a finding about a target has evidence, which a saved one keeps.
-  return verdict.kind == kind::kWrongResult && !verdict.evidence.empty() &&
+  return verdict.kind == kind::kWrongResult && verdict.is_of_the_target &&
          verdict.devices == 1;
 }
 
 bool IsForeignTo(const Cause& pattern, const Instruction& op) {
-  // The ops of the pattern may be inside a loop.
-  return !IsPlumbing(op) && !IsGlue(op) && !op.Is(Opcode::kWhile) &&
-         std::ranges::count(pattern.ops, LabelInPatterns(op, pattern.kind)) ==
-             0;
+  return !IsPlumbing(op) && !IsGlue(op) && !HoldsOpOf(pattern, op);
 }
 
 std::vector<Instruction*> RarestOp(const Module& module, const Cause& cause) {

@@ -71,7 +71,8 @@ bool MayLieInACollective(const Verdict& verdict);
 // an op changes the shardings of others.
 bool MayNeedOtherOps(const Verdict& verdict);
 
-// Whether `op` would add a label to `pattern`, which is from Cause::PatternOf.
+// Whether `op` does work of its own, and neither is nor calls one of the ops of
+// `pattern`, which is from Cause::PatternOf.
 bool IsForeignTo(const Cause& pattern, const Instruction& op);
 
 // Of the ops of `cause`, takes the one that is rarest in `module`, and returns

@@ -44,7 +44,7 @@ class KernelTarget final : public Target {
             .needs_lowering = true};
   }
   bool is_own_backend() const override { return true; }
-  bool is_spent() const override { return is_spent_; }
+  bool is_spent() const override { return !fault_.ok(); }
 
   Coverage CoverageOf(const Module& module) const override {
     Coverage coverage = Target::CoverageOf(module);
@@ -104,8 +104,10 @@ class KernelTarget final : public Target {
                        "its kernels may take longer than --timeout, from ",
                        Describe(*step.op), " on");
     };
+    // After a fault every call to the driver fails, and says less about it.
+    HLO_RETURN_IF_ERROR(fault_);
     absl::StatusOr<Literal> result = executor_->Run(executable, inputs, meter);
-    is_spent_ |= absl::IsAborted(result.status());
+    if (absl::IsAborted(result.status())) fault_ = result.status();
     return result;
   }
 
@@ -157,7 +159,7 @@ class KernelTarget final : public Target {
   std::function<absl::StatusOr<gpu::Backend>()> open_;
   std::vector<LoweringStage> stages_;
   std::optional<gpu::Executor> executor_;
-  bool is_spent_ = false;
+  absl::Status fault_;
 };
 
 }  // namespace

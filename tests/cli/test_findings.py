@@ -171,16 +171,16 @@ def test_a_finding_keeps_the_xla_flags_of_the_environment(hlofuzz, xla_bug, tmp_
     assert flag in (tmp_path / finding["path"] / finding["script"]).read_text()
 
 
-def test_a_bug_does_not_hide_one_that_needs_its_op_and_another(hlofuzz, module, tmp_path):
-    # The rewriter gets every `subtract` of s32 wrong, and one of s64 only beside an `xor`.
+def test_a_bug_does_not_hide_one_that_needs_its_op_and_another(hlofuzz, tmp_path):
+    # One bug is in each unsigned `subtract`. The other is in an `xor` beside a signed one.
     (tmp_path / "two.sh").write_text(
-        'grep -q " xor(" "$1" && exec sed "s/ subtract(/ add(/" "$1"\n'
-        'sed "/= s32/s/ subtract(/ add(/" "$1"\n'
+        'grep -q "= s[0-9][^ ]* subtract(" "$1" && xor="s/ xor(/ or(/"\n'
+        'sed "/= u[0-9]/s/ subtract(/ add(/; $xor" "$1"\n'
     )
-    pair = "x = {0}[9] parameter(0)\ny = {0}[9] parameter(1)\ns = subtract(x, y)\n"
-    module(pair.format("s32"), "a.hlo")
-    module(pair.format("s32") + "r = or(s, x)", "b.hlo")
-    module(pair.format("s64") + "r = xor(s, x)", "c.hlo")
-    flags = ["--target=rewriter", "--rewriter=sh two.sh", "--reduce", "--json"]
-    done = hlofuzz("check", "a.hlo", "b.hlo", "c.hlo", *flags, status=1)
-    assert [finding["count"] for finding in json.loads(done.stdout)["findings"]] == [2, 1]
+    flags = ["--target=rewriter", "--rewriter=sh two.sh", "--seed=1", "--size=30", "--runs=1500"]
+    summary = json.loads(hlofuzz("fuzz", *flags, "--json", status=1).stdout)
+    causes = [finding["cause"] for finding in summary["findings"]]
+    assert [cause for cause in causes if cause.startswith("wrong-result")] == [
+        "wrong-result in rewriter [subtract]",
+        "wrong-result in rewriter [xor]",
+    ]

@@ -43,6 +43,12 @@ def function_in(source):
     return names["f"]
 
 
+def has_huge_constant_start(text):
+    """jaxlib 0.10.2 lowers it as a negative one: see corpus/xla/unsigned_constant_start.hlo."""
+    constants = re.findall(r"= u(\d+)\[\] constant\((\d+)\)", text)
+    return "dynamic-slice(" in text and any(int(n) >> (int(bits) - 1) for bits, n in constants)
+
+
 def verdicts_against_jax(hlofuzz, tmp_path, files):
     """Judges what JAX lowers each module's source to, as a compiled form of that module."""
     verdicts = []
@@ -51,6 +57,8 @@ def verdicts_against_jax(hlofuzz, tmp_path, files):
         shapes = hlofuzz("fmt", file).stdout.split("ENTRY")[1]
         # jaxlib aborts when it turns an f6 constant into HLO.
         if not source or ") parameter(" in shapes or "float6" in source:
+            continue
+        if jax.__version__ == "0.10.2" and has_huge_constant_start(shapes):
             continue
         try:
             lowered = jax.jit(function_in(source), keep_unused=True).lower(*parameters_of(shapes))

@@ -5,6 +5,7 @@ import pytest
 from jaxlib import _hlo
 
 SEEDS = sorted((Path(__file__).parents[2] / "corpus" / "parser").glob("*.hlo"))
+COMPLEX_NAN = r"c(64|128)\[.* constant\(.*nan"
 
 
 def through_xla(text):
@@ -25,8 +26,10 @@ def test_xla_parses_a_thousand_generated_modules(hlofuzz, tmp_path):
             # No one jaxlib has all ops: old ones lack fma, and new ones domain.
             assert re.search(r"Unknown opcode: (fma|exp2|log2|scan|domain)\b", str(error)), file
     assert len(printed) > 850
-    # What XLA makes of a module computes the same.
-    for file, text in list(printed.items())[:100]:
+    # What XLA makes of a module computes the same. But jaxlib 0.10.2 loses the other part of a
+    # complex constant that has a NaN, as in corpus/xla/complex_nan_constant.hlo.
+    comparable = [(f, text) for f, text in printed.items() if not re.search(COMPLEX_NAN, text)]
+    for file, text in comparable[:100]:
         (tmp_path / "xla.txt").write_text(text)
         inputs = ["--inputs", file.with_suffix(".inputs.npz")]
         assert hlofuzz("run", "xla.txt", *inputs).stdout == hlofuzz("run", file, *inputs).stdout
