@@ -210,7 +210,7 @@ Instruction* RoundTrip(Scope& scope) {
   }
   const auto any_type = [&] {
     return shape.WithType(
-        AnyType(choices, choices.Percent(25)     ? kBitKinds | kFloatKind
+        AnyType(choices, choices.Percent(50)     ? kBitKinds | kFloatKind
                          : IsFloat(shape.type()) ? kFloatKind
                                                  : kBitKinds));
   };
@@ -249,7 +249,7 @@ Instruction* MixedPrecision(Scope& scope) {
 }
 
 constexpr Rule kAlgebraRules[] = {{SmallExpression, 40, 2},
-                                  {RoundTrip, 3, 2},
+                                  {RoundTrip, 7, 2},
                                   {ShortChain, 1, 3},
                                   {LongChain, 1, 30},
                                   {RangeTest, 3, 4}};

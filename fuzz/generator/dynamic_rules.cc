@@ -297,16 +297,17 @@ Instruction* Overwrite(Scope& scope, Instruction* array) {
   return scope.Op(kDynamicUpdateSlice, operands);
 }
 
-// Doubles the array in a map, or in a computation that takes it whole.
+// Adds to the array in a map, or in a computation that takes it whole.
 Instruction* Delegate(Scope& scope, Instruction* array) {
   const bool maps = scope.choices().Percent(50);
   const Shape& scalar = Shape::Scalar(array->shape().type());
-  Scope callee(scope, "twice");
+  Scope callee(scope, "delegate");
   Instruction* x = maps
                        ? callee.Parameter(scalar, Literal(scalar))
                        : callee.Parameter(array->shape(), scope.ValueOf(array));
   Builder::Options options = {
-      .callees = {callee.Finish(callee.Op(kAdd, {x, x}))}};
+      .callees = {callee.Finish(
+          callee.Op(kAdd, {x, maps ? NotableConstant(callee, scalar) : x}))}};
   if (maps)
     options.attributes.Set(attr::kDimensions, Sequence(array->shape().rank()));
   return scope.Op(maps ? kMap : kCall, {array}, options);

@@ -80,7 +80,7 @@ void MakeDense(Choices& choices, Features& features) {
 void ChooseScale(Choices& choices, const Odds& odds, Features& features) {
   for (int i = 0; i < 3; ++i) {
     features.sizes.push_back(choices.Percent(10)
-                                 ? choices.OneOf({0, 7, 8, 16, 17, 33})
+                                 ? choices.OneOf({0, 0, 7, 8, 16, 17, 33})
                                  : choices.Between(1, 5));
   }
   if (choices.Percent(odds.dense)) {

@@ -84,6 +84,14 @@ Literal LoopCounter::Scalar(int64_t number) const {
                        : Literal::Integer(type, number);
 }
 
+LoopCounter ChooseRunawayCounter(Choices& choices, const Features& features) {
+  LoopCounter counter =
+      Propose(choices, features.Type(choices, kIntegerKinds), /*trips=*/0);
+  counter.bound =
+      WrapInteger(counter.type, SpecialInteger(choices, counter.type));
+  return counter;
+}
+
 LoopCounter ChooseLoopCounter(Choices& choices, const Features& features) {
   const int64_t trips = choices.Percent(3) ? choices.OnLogScale(19, kMaxTrips)
                         : choices.Percent(5)

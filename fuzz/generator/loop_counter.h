@@ -35,6 +35,9 @@ struct LoopCounter {
 // and wrap on the way.
 LoopCounter ChooseLoopCounter(Choices& choices, const Features& features);
 
+// Returns an integer counter whose loop may be endless or take very long.
+LoopCounter ChooseRunawayCounter(Choices& choices, const Features& features);
+
 }  // namespace hlofuzz
 
 #endif  // HLOFUZZ_FUZZ_GENERATOR_LOOP_COUNTER_H_

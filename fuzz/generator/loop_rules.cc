@@ -266,22 +266,53 @@ class LoopMaker {
 
 Instruction* TupleLoop(Scope& scope) { return LoopMaker(scope).Make(); }
 
-// The counter is all the state there is.
-Instruction* ScalarLoop(Scope& scope) {
-  const LoopCounter counter =
-      ChooseLoopCounter(scope.choices(), scope.features());
+// The condition and the body of a loop whose counter is all its state.
+Builder::Options CalleesOfScalarLoop(Scope& scope, const LoopCounter& counter) {
   const Literal start = counter.Scalar(counter.start);
   Scope condition(scope, "condition");
-  Instruction* value = condition.Parameter(start.shape(), start);
-  Instruction* goes_on = Test(condition, counter, value);
+  Instruction* goes_on =
+      Test(condition, counter, condition.Parameter(start.shape(), start));
   Scope body(scope, "body");
   Instruction* next =
       Advance(body, counter, body.Parameter(start.shape(), start));
-  return scope.Op(Opcode::kWhile, {scope.Constant(start)},
-                  {.callees = {condition.Finish(goes_on), body.Finish(next)}});
+  return {.callees = {condition.Finish(goes_on), body.Finish(next)}};
 }
 
-constexpr Rule kLoopRules[] = {{TupleLoop, 20, 14}, {ScalarLoop, 1, 8}};
+Instruction* ScalarLoop(Scope& scope) {
+  const LoopCounter counter =
+      ChooseLoopCounter(scope.choices(), scope.features());
+  Instruction* start = Number(scope, counter, counter.start);
+  return scope.Op(Opcode::kWhile, {start}, CalleesOfScalarLoop(scope, counter));
+}
+
+// A loop that may never end, in a branch that is not taken. Passes still
+// analyse it, and must neither fail, nor hang, nor have it run.
+Instruction* RunawayLoop(Scope& scope) {
+  if (!scope.features().beyond_xla || scope.features().lowerable)
+    return nullptr;
+  const LoopCounter counter =
+      ChooseRunawayCounter(scope.choices(), scope.features());
+  Instruction* value = WithShape(scope, Shape::Scalar(counter.type));
+  // A Scope would run the loop.
+  Builder untaken(scope.state().module,
+                  scope.state().module.NumberedName("untaken"));
+  untaken.Parameter(value->shape());
+  Instruction* start = untaken.Constant(counter.Scalar(counter.start));
+  Instruction* loop =
+      untaken.Op(Opcode::kWhile, {start}, CalleesOfScalarLoop(scope, counter));
+  Scope taken(scope, "taken");
+  Instruction* same = taken.Parameter(value->shape(), scope.ValueOf(value));
+  const Literal no = Literal::Integer(ElementType::kPred, 0);
+  return scope.Op(
+      Opcode::kConditional,
+      {scope.depth() == 0 ? scope.Parameter(no.shape(), no)
+                          : scope.Constant(no),
+       value, value},
+      {.callees = {untaken.Build(loop).value(), taken.Finish(same)}});
+}
+
+constexpr Rule kLoopRules[] = {
+    {TupleLoop, 20, 14}, {ScalarLoop, 1, 8}, {RunawayLoop, 1, 10}};
 
 }  // namespace
 

@@ -98,7 +98,8 @@ Instruction* Dot(Scope& scope) {
 Instruction* NextLayer(Scope& scope, Instruction* layer,
                        ConvolutionDims labels) {
   Choices& choices = scope.choices();
-  labels.input = labels.output;
+  labels.input =
+      choices.Percent(40) ? choices.Shuffled(labels.output) : labels.output;
   Dims kernel = {choices.Between(1, 2), layer->shape().dim(labels.input[1])};
   Window window(labels.input.size() - 2);
   for (WindowDim& dim : window) {

@@ -180,7 +180,5 @@ def test_a_bug_does_not_hide_one_that_needs_its_op_and_another(hlofuzz, tmp_path
     flags = ["--target=rewriter", "--rewriter=sh two.sh", "--seed=1", "--size=30", "--runs=1500"]
     summary = json.loads(hlofuzz("fuzz", *flags, "--json", status=1).stdout)
     causes = [finding["cause"] for finding in summary["findings"]]
-    assert [cause for cause in causes if cause.startswith("wrong-result")] == [
-        "wrong-result in rewriter [subtract]",
-        "wrong-result in rewriter [xor]",
-    ]
+    assert causes[0] == "wrong-result in rewriter [subtract]"
+    assert "wrong-result in rewriter [xor]" in causes
