@@ -258,18 +258,19 @@ absl::StatusOr<Value> ReducePrecision(const RangeCall& call) {
     if (range.may_be_nan &&
         (range.has_numbers() || call.op.Get(attr::kMantissaBits) == 0))
       continue;
+    Range reduced = Hull(Range::Of(Literal(new_lows).Get<double>(i)),
+                         Range::Of(Literal(new_highs).Get<double>(i)));
     // With as many exponent bits as the type has, the op may do nothing, or
     // overflow where this type has numbers in the place of infinities.
     if (type == ElementType::kF8E4M3FN &&
-        call.op.Get(attr::kExponentBits) == 4 && range.magnitude() > 240)
+        call.op.Get(attr::kExponentBits) == 4 &&
+        std::max(range.magnitude(), reduced.magnitude()) > 240)
       continue;
     if (IsStorageType(type) && !IsWithinIeeeRange(range, type)) continue;
     // Widened, a subnormal has more bits before it, and so rounds elsewhere.
     if (BitWidth(type) < 32 && range.magnitude() > 0 &&
         Overlap(range, {-SmallestNormal(type), SmallestNormal(type)}))
       continue;
-    Range reduced = Hull(Range::Of(Literal(new_lows).Get<double>(i)),
-                         Range::Of(Literal(new_highs).Get<double>(i)));
     if (may_keep_bits && !range.is_point()) reduced = Hull(reduced, range);
     result.Set(i, range.has_numbers() ? reduced : range);
   }
