@@ -19,7 +19,7 @@ def instructions(file):
 @pytest.fixture
 def big(hlofuzz, tmp_path):
     """A generated case that holds a subtraction in its entry."""
-    hlofuzz("gen", "--seed=3", "--size=150", "--count=9", "--out=cases")
+    hlofuzz("gen", "--seed=3", "--size=150", "--count=40", "--out=cases")
     files = sorted(tmp_path.glob("cases/*.hlo"))
     return next(file for file in files if " subtract(" in file.read_text().split("ENTRY")[1])
 

@@ -132,21 +132,21 @@ TEST(DisguisesTest, KeepEveryBit) {
 
 TEST(TriggerTest, KeepsItsPatternOutButNotItsOps) {
   Trigger trigger = Trigger::Of(
-      *ParseValid("x = s32[2] parameter(0)  r = abs(multiply(x, x))"));
+      *ParseValid("x = s32[2] parameter(0)  r = add(multiply(x, x), x)"));
   trigger.shunned_share = 100;
-  const OpTest is_abs_of_square = [](const Instruction* op) {
-    return op->Is(Opcode::kAbs) && IsInteger(op->shape().type()) &&
+  const OpTest adds_to_a_square = [](const Instruction* op) {
+    return op->Is(Opcode::kAdd) && IsInteger(op->shape().type()) &&
            op->operand(0)->Is(Opcode::kMultiply) &&
            op->operand(0)->operand(0) == op->operand(0)->operand(1);
   };
   const Profile shunning = {.aim = Aim::kOtherPasses, .shunned = {trigger}};
-  EXPECT_GT(CasesWith({.aim = Aim::kOtherPasses}, 2500, is_abs_of_square,
-                      /*enough=*/1),
-            0);
-  EXPECT_EQ(CasesWith(shunning, 2500, is_abs_of_square), 0);
+  EXPECT_EQ(CasesWith({.aim = Aim::kOtherPasses}, 2500, adds_to_a_square,
+                      /*enough=*/3),
+            3);
+  EXPECT_EQ(CasesWith(shunning, 2500, adds_to_a_square), 0);
   EXPECT_GT(
       CasesWith(shunning, 300,
-                [](const Instruction* op) { return op->Is(Opcode::kAbs); }),
+                [](const Instruction* op) { return op->Is(Opcode::kAdd); }),
       10);
 }
 
