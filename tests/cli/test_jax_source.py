@@ -65,7 +65,11 @@ def verdicts_against_jax(hlofuzz, tmp_path, files):
         except (TypeError, ValueError, RuntimeError, AttributeError):
             # JAX takes fewer types than XLA does. A script like this is never saved.
             continue
-        (tmp_path / "lowered.hlo").write_text(exact_text(lowered))
+        text = exact_text(lowered)
+        # JAX 0.12 makes a constant of over a kilobyte one more parameter.
+        if len(parameters_of(text.split("ENTRY")[1])) > len(parameters_of(shapes)):
+            continue
+        (tmp_path / "lowered.hlo").write_text(text)
         done = hlofuzz("check", file, "--against=lowered.hlo", "--json", status=(0, 3))
         verdicts.append(json.loads(done.stdout)["files"][0]["verdict"])
     return verdicts
