@@ -157,8 +157,13 @@ absl::StatusOr<Value> BatchNormGrad(const RangeCall& call) {
     const Number scaled_sum = feature.Sum(
         [&](int64_t i) { return gradient(i) * centered(i) * inverse; });
     feature.Fill(by_operand, [&](int64_t i) {
+      // The mean of the gradient is rounded even where its sum is exact.
+      const Number spread =
+          (gradient(i) * feature.count() - plain_sum)
+              .Or((gradient(i) - plain_sum / feature.count()) *
+                  feature.count());
       return feature.Of(1) * inverse / feature.count() *
-             (gradient(i) * feature.count() - plain_sum -
+             (spread -
               (centered(i) * weighted_sum / feature.Regularized(feature.Of(3)))
                   .Or(centered(i) * inverse * scaled_sum));
     });
