@@ -151,19 +151,18 @@ absl::StatusOr<Value> BatchNormGrad(const RangeCall& call) {
     };
     const Number inverse = feature.InverseDeviation(feature.Of(3));
     const Number plain_sum = feature.Sum(gradient);
+    // An expansion may subtract the mean instead, which is rounded even where
+    // the sum is exact.
+    const Number total =
+        plain_sum.Or(plain_sum / feature.count() * feature.count());
     // The deviation may divide the sum, or each of its terms.
     const Number weighted_sum =
         feature.Sum([&](int64_t i) { return gradient(i) * centered(i); });
     const Number scaled_sum = feature.Sum(
         [&](int64_t i) { return gradient(i) * centered(i) * inverse; });
     feature.Fill(by_operand, [&](int64_t i) {
-      // The mean of the gradient is rounded even where its sum is exact.
-      const Number spread =
-          (gradient(i) * feature.count() - plain_sum)
-              .Or((gradient(i) - plain_sum / feature.count()) *
-                  feature.count());
       return feature.Of(1) * inverse / feature.count() *
-             (spread -
+             (gradient(i) * feature.count() - total -
               (centered(i) * weighted_sum / feature.Regularized(feature.Of(3)))
                   .Or(centered(i) * inverse * scaled_sum));
     });
