@@ -46,14 +46,10 @@ bool Explains(const Finding& earlier, const Finding& later) {
   if (!module.ok() ||
       RarestOp(**module, *first, !earlier.patterns.empty()).empty())
     return false;
-  // A saved finding does not say whose it is, but the reducer has dropped
-  // hlofuzz's passes unless one of them is at fault.
-  Verdict verdict = later.verdict;
-  verdict.is_of_the_target = later.smallest().passes.empty();
   const auto is_foreign = [&](const Instruction* op) {
     return IsForeignTo(*first, *op);
   };
-  return earlier.patterns.empty() || !MayNeedOtherOps(verdict) ||
+  return earlier.patterns.empty() || !MayNeedOtherOps(later.verdict) ||
          std::ranges::none_of((*module)->entry()->instructions(), is_foreign) ||
          HasAllRewritesOf(Cause::Parse(earlier.cause).value_or(Cause()),
                           *second);

@@ -34,8 +34,6 @@ absl::StatusOr<Finding> OnlyFindingIn(const std::string& path) {
   HLO_REQUIRE(target->jaxlib() != nullptr, path, " is a finding of the target ",
               finding.setup.target.name,
               ", and bisect takes only those of XLA");
-  // Its record does not say so, but only that can differ between releases.
-  finding.verdict.is_of_the_target = true;
   return finding;
 }
 

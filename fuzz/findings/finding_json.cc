@@ -1,5 +1,6 @@
 #include "fuzz/findings/finding_json.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "absl/strings/str_split.h"
@@ -181,6 +182,13 @@ absl::StatusOr<Finding> FindingFromJson(absl::string_view text) try {
     finding.reduced = CaseFromJson(reduced);
     finding.first_wrong = reduced.at("first_wrong");
   }
+  // The record does not say whose failure it is, but lists hlofuzz's own
+  // passes.
+  const std::vector<std::string> passes =
+      absl::StrSplit(finding.smallest().passes, ',');
+  finding.verdict.is_of_the_target =
+      finding.verdict.kind != kind::kInternal &&
+      std::ranges::count(passes, finding.verdict.blame) == 0;
   return finding;
 } catch (const Json::exception& error) {
   return JsonError(error);

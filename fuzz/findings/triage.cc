@@ -179,8 +179,8 @@ absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict,
   // After a fault of hlofuzz's own, the case may not even be valid.
   Candidate rest =
       verdict.kind == kind::kInternal ? Candidate() : failing.Clone();
-  is_suspicious_ = false;
-  HLO_ASSIGN_OR_RETURN(const Group* group, Recognize(rest, verdict));
+  HLO_ASSIGN_OR_RETURN(const Recognition recognition, Recognize(rest, verdict));
+  const Group* group = recognition.group;
   if (group == nullptr && verdict.kind != kind::kInternal) {
     const absl::StatusOr<Cause> found = Investigate(rest, dossier);
     deadline_.reset();
@@ -192,7 +192,8 @@ absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict,
                                 : nullptr;
     group = GroupOf(cause, verdict, reduced);
     if (group == nullptr) group = GroupWithRewritesOf(cause);
-    if (is_suspicious_ && group != nullptr && group->finding.has_value())
+    if (recognition.needs_more_ops && group != nullptr &&
+        group->finding.has_value())
       ++findings_[*group->finding].false_suspicions;
     if (reduced != nullptr && !cause.ops.empty())
       dossier.patterns = {Cause::PatternOf(verdict, *reduced).ToString()};
@@ -222,18 +223,19 @@ absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict,
   return absl::OkStatus();
 }
 
-absl::StatusOr<const Triage::Group*> Triage::Recognize(Candidate& failing,
-                                                       const Verdict& verdict) {
+absl::StatusOr<Triage::Recognition> Triage::Recognize(Candidate& failing,
+                                                      const Verdict& verdict) {
   const Cause cause = Cause::Of(verdict);
   // A file of known findings does not say which release it is from.
   const Cause as_released = Cause::InFormat1(verdict, nullptr);
   Verdict unguessed = verdict;
   unguessed.blame = verdict.stage;
-  const Group* catch_all = nullptr;
+  // A group without ops takes the case if no other does.
+  Recognition fallback;
   for (const Group& group : groups_) {
     if (group.finding.has_value() &&
         IsSameCrash(verdict, findings_[*group.finding].verdict))
-      return &group;
+      return Recognition{&group};
     if (group.is_pattern && MayLieInACollective(verdict)) continue;
     const bool is_of_any_release =
         !group.finding.has_value() ||
@@ -245,8 +247,8 @@ absl::StatusOr<const Triage::Group*> Triage::Recognize(Candidate& failing,
     const bool is_vague =
         group.finding.has_value() && !findings_[*group.finding].confirmed &&
         options_.reduce_time.has_value() && cause.kind != kind::kHang;
-    if (group.cause.ops.empty() && !is_vague && catch_all == nullptr)
-      catch_all = &group;
+    if (group.cause.ops.empty() && !is_vague && fallback.group == nullptr)
+      fallback.group = &group;
     if (group.cause.ops.empty() || failing.test_case.module == nullptr ||
         RarestOp(*failing.test_case.module, group.cause, group.is_pattern)
             .empty()) {
@@ -256,7 +258,8 @@ absl::StatusOr<const Triage::Group*> Triage::Recognize(Candidate& failing,
         WithoutCause(failing, group.cause, group.is_pattern, setup_.budget);
     absl::StatusOr<Failure> failure = Failure(pool_, unguessed);
     if (!rest.has_value()) {
-      if (IsEnough(group, failing, *failure)) return &group;
+      if (IsEnough(group, failing, *failure)) return Recognition{&group};
+      fallback.needs_more_ops = true;
       continue;
     }
     // To silence a case, one run that passes is too little: it may be flaky.
@@ -264,19 +267,21 @@ absl::StatusOr<const Triage::Group*> Triage::Recognize(Candidate& failing,
       failure =
           Failure::Observe(pool_, TaskToRepeat(verdict, failing), std::nullopt);
     if (failure.ok() && !IsSameFailure(failure->verdict(), verdict))
-      return catch_all;
+      return fallback;
     const absl::StatusOr<size_t> first =
         failure.ok() ? (*failure)({&*rest, 1}) : failure.status();
     // With no time left to ask, having the ops must do.
-    if (absl::IsCancelled(first.status())) return &group;
+    if (absl::IsCancelled(first.status())) return Recognition{&group};
     HLO_RETURN_IF_ERROR(first.status());
     if (*first == 0) {
       failing = *std::move(rest);
     } else if (IsEnough(group, failing, *failure)) {
-      return &group;
+      return Recognition{&group};
+    } else {
+      fallback.needs_more_ops = true;
     }
   }
-  return catch_all;
+  return fallback;
 }
 
 bool Triage::IsEnough(const Group& group, const Candidate& failing,
@@ -286,9 +291,7 @@ bool Triage::IsEnough(const Group& group, const Candidate& failing,
     return true;
   const std::optional<Candidate> alone =
       WithOnlyPattern(failing, group.cause, setup_.budget);
-  if (!alone.has_value() || failure({&*alone, 1}).value_or(0) == 0) return true;
-  is_suspicious_ = true;
-  return false;
+  return !alone.has_value() || failure({&*alone, 1}).value_or(0) == 0;
 }
 
 absl::StatusOr<Cause> Triage::Investigate(const Candidate& failing,

@@ -66,6 +66,13 @@ class Triage {
     bool is_pattern = false;
   };
 
+  struct Recognition {
+    // Null if the case belongs to no group.
+    const Group* group = nullptr;
+    // Whether the case needs the ops of some group to fail, and others too.
+    bool needs_more_ops = false;
+  };
+
   bool HasTime() const;
   // Adds a group for each pattern of a finding.
   void AddGroupsOf(size_t finding);
@@ -76,11 +83,10 @@ class Triage {
   // fewer. Null if there is none.
   const Group* GroupWithRewritesOf(const Cause& cause) const;
   void Count(const Group& group);
-  // Returns the group that the case belongs to, or null. Where a group's ops
-  // turn out not to cause the failure, the rarest of them is removed from
-  // `failing`.
-  absl::StatusOr<const Group*> Recognize(Candidate& failing,
-                                         const Verdict& verdict);
+  // Finds the group that the case belongs to. Where a group's ops turn out not
+  // to cause the failure, the rarest of them is removed from `failing`.
+  absl::StatusOr<Recognition> Recognize(Candidate& failing,
+                                        const Verdict& verdict);
   // Given that the case needs the ops of `group` to fail, returns whether they
   // are all that it needs.
   bool IsEnough(const Group& group, const Candidate& failing,
@@ -95,8 +101,6 @@ class Triage {
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   JudgePool pool_;
   std::vector<Group> groups_;
-  // Whether the case that is being added needs more ops than a group has.
-  bool is_suspicious_ = false;
   std::vector<Finding> findings_;
   std::map<std::string, int64_t> silenced_;
 };

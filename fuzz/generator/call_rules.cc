@@ -115,11 +115,9 @@ Instruction* BranchIndex(Scope& scope, int64_t count) {
   Choices& choices = scope.choices();
   if (!choices.Percent(60))
     return Indices(scope, Shape::Scalar(ElementType::kS32), count - 1);
-  const Literal index =
-      Literal::Integer(ElementType::kS32, choices.Between(-1, count));
-  return scope.depth() == 0 && choices.Percent(60)
-             ? scope.Parameter(index.shape(), index)
-             : scope.Constant(index);
+  return ParameterOrConstant(
+      scope, Literal::Integer(ElementType::kS32, choices.Between(-1, count)),
+      60);
 }
 
 Instruction* Conditional(Scope& scope) {

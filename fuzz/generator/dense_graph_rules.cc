@@ -99,12 +99,6 @@ class DenseGraph {
     }
   }
 
-  Instruction* Spread(Instruction* part, const Dims& dims, const Shape& whole) {
-    return scope_.Op(
-        Opcode::kBroadcast, {part},
-        {.attributes = {attr::kDimensions, dims},
-         .shape = Shape::Array(part->shape().type(), whole.dims())});
-  }
   Instruction* Combined(Instruction* a, Instruction* b) {
     using enum Opcode;
     return scope_.Op(choices_.OneOf({kMultiply, kMultiply, kMultiply, kAdd,
@@ -118,13 +112,18 @@ class DenseGraph {
   }
   // After a reduce, the partner is the array that was reduced, as in a softmax.
   Instruction* WithBroadcast() {
-    if (reduced_ != nullptr && reduced_->shape().type() == shape().type() &&
-        Pick(reduced_->shape().dims(), kept_) == shape().dims() &&
-        choices_.Percent(70))
-      return Combined(reduced_, Spread(value_, kept_, reduced_->shape()));
+    if (last_reduce_ != nullptr && last_reduce_->shape().Compatible(shape()) &&
+        choices_.Percent(70)) {
+      Instruction* whole = last_reduce_->operand(0);
+      const Dims kept = OtherDims(whole->shape().rank(),
+                                  last_reduce_->Get(attr::kDimensions));
+      return Combined(whole,
+                      BroadcastAlong(scope_, value_, whole->shape(), kept));
+    }
     const Dims dims = choices_.Subset(Sequence(shape().rank()));
     const Shape part = Shape::Array(shape().type(), Pick(shape().dims(), dims));
-    return Combined(value_, Spread(Fresh(scope_, part), dims, shape()));
+    return Combined(value_,
+                    BroadcastAlong(scope_, Fresh(scope_, part), shape(), dims));
   }
   Instruction* Activate() { return ApplyActivation(scope_, value_); }
   Instruction* Convert() {
@@ -141,13 +140,8 @@ class DenseGraph {
     if (shape().is_scalar()) return nullptr;
     Dims dims = choices_.Permutation(shape().rank());
     dims.resize(choices_.Percent(60) ? 1 : choices_.Between(1, dims.size()));
-    reduced_ = value_;
-    kept_ = OtherDims(shape().rank(), dims);
-    const Reducer reducer = ChooseReducer(scope_, {value_});
-    return scope_.Op(Opcode::kReduce,
-                     {value_, scope_.Constant(reducer.identities[0])},
-                     {.attributes = {attr::kDimensions, dims},
-                      .callees = {reducer.computation}});
+    last_reduce_ = ReduceAlong(scope_, value_, dims);
+    return last_reduce_;
   }
   Instruction* Pool() {
     return shape().is_scalar() ? nullptr : ApplyPooling(scope_, value_);
@@ -174,19 +168,13 @@ class DenseGraph {
     Dims batches[] = {batch, other_batch};
     const int left = choices_.Percent(50) ? 1 : 0;
     std::swap(operands[0], operands[left]);
-    Builder::Options options;
-    options.attributes.Set(attr::kLhsContractingDims, contracting[left])
+    Attributes attributes;
+    attributes.Set(attr::kLhsContractingDims, contracting[left])
         .Set(attr::kRhsContractingDims, contracting[1 - left]);
     if (!batch.empty())
-      options.attributes.Set(attr::kLhsBatchDims, batches[left])
+      attributes.Set(attr::kLhsBatchDims, batches[left])
           .Set(attr::kRhsBatchDims, batches[1 - left]);
-    // A long sum in a narrow type has a range too wide to show an error.
-    if (BitWidth(shape().type()) < 32 && choices_.Percent(75))
-      options.shape =
-          Builder::ShapeOf(Opcode::kDot, operands, options)
-              ->WithType(IsFloat(shape().type()) ? ElementType::kF32
-                                                 : ElementType::kS32);
-    return scope_.Op(Opcode::kDot, operands, options);
+    return AccumulatingDot(scope_, operands, attributes);
   }
 
   static constexpr Step kCheapOps[] = {
@@ -201,9 +189,7 @@ class DenseGraph {
   Choices& choices_;
   // The end of the chain.
   Instruction* value_ = nullptr;
-  // The operand of the last reduce, and the dimensions that it kept.
-  Instruction* reduced_ = nullptr;
-  Dims kept_;
+  Instruction* last_reduce_ = nullptr;
 };
 
 constexpr Rule kDenseGraphRules[] = {

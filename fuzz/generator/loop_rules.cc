@@ -304,10 +304,7 @@ Instruction* RunawayLoop(Scope& scope) {
   Instruction* same = taken.Parameter(value->shape(), scope.ValueOf(value));
   const Literal no = Literal::Integer(ElementType::kPred, 0);
   return scope.Op(
-      Opcode::kConditional,
-      {scope.depth() == 0 ? scope.Parameter(no.shape(), no)
-                          : scope.Constant(no),
-       value, value},
+      Opcode::kConditional, {ParameterOrConstant(scope, no), value, value},
       {.callees = {untaken.Build(loop).value(), taken.Finish(same)}});
 }
 

@@ -22,9 +22,7 @@ Instruction* Reshape(Scope& scope, Instruction* value, DimSpan dims) {
 Instruction* BroadcastScalar(Scope& scope, Instruction* scalar,
                              const Shape& shape) {
   if (shape.is_scalar()) return scalar;
-  return scope.Op(
-      Opcode::kBroadcast, {scalar},
-      {.attributes = {attr::kDimensions, {}}, .shape = RowMajor(shape)});
+  return BroadcastAlong(scope, scalar, shape, {});
 }
 
 Instruction* Resize(Scope& scope, Instruction* value, int64_t count) {
@@ -82,6 +80,13 @@ Instruction* Fresh(Scope& scope, const Shape& shape) {
   return scope.Constant(features.Values(choices, RowMajor(shape)));
 }
 
+Instruction* ParameterOrConstant(Scope& scope, const Literal& value,
+                                 int percent) {
+  return scope.depth() == 0 && scope.choices().Percent(percent)
+             ? scope.Parameter(value.shape(), value)
+             : scope.Constant(value);
+}
+
 Instruction* AnyArray(Scope& scope, TypeKinds kinds, int64_t min_rank) {
   Instruction* found = scope.Find([&](const Instruction& value) {
     return IsKind(value.shape().type(), kinds) &&
@@ -135,6 +140,24 @@ Instruction* Coerce(Scope& scope, Instruction* value, const Shape& shape) {
   return Reshape(scope, value, shape.dims());
 }
 
+Instruction* BroadcastAlong(Scope& scope, Instruction* value,
+                            const Shape& shape, const Dims& dims) {
+  return scope.Op(Opcode::kBroadcast, {value},
+                  {.attributes = {attr::kDimensions, dims},
+                   .shape = Shape::Array(value->shape().type(), shape.dims())});
+}
+
+Instruction* AccumulatingDot(Scope& scope, InstructionSpan operands,
+                             const Attributes& attributes) {
+  Builder::Options options = {.attributes = attributes};
+  const ElementType type = operands[0]->shape().type();
+  if (BitWidth(type) < 32 && scope.choices().Percent(75))
+    options.shape =
+        Builder::ShapeOf(Opcode::kDot, operands, options)
+            ->WithType(IsFloat(type) ? ElementType::kF32 : ElementType::kS32);
+  return scope.Op(Opcode::kDot, operands, options);
+}
+
 Instruction* Splat(Scope& scope, const Shape& shape, int64_t number) {
   return BroadcastScalar(
       scope, scope.Constant(Literal::Integer(shape.type(), number)), shape);
@@ -186,9 +209,7 @@ Instruction* Indices(Scope& scope, const Shape& shape, int64_t last) {
                  : data.OneOf<int64_t>({-1, -2, last, last + 1, last + 2}));
     }
   }
-  return scope.depth() == 0 && choices.Percent(50)
-             ? scope.Parameter(shape, indices)
-             : scope.Constant(indices);
+  return ParameterOrConstant(scope, indices, 50);
 }
 
 Instruction* Result(Scope& scope, const Shape& shape) {

@@ -16,6 +16,12 @@ Shape RandomShape(Scope& scope, TypeKinds kinds, int64_t min_rank = 0);
 // constant, or a parameter of the entry.
 Instruction* Fresh(Scope& scope, const Shape& shape);
 
+// Adds `value` as a parameter of the entry, which a compiler cannot fold, with
+// a chance of `percent`. Otherwise, and outside the entry, adds it as a
+// constant.
+Instruction* ParameterOrConstant(Scope& scope, const Literal& value,
+                                 int percent = 100);
+
 // Returns an array whose type is of one of `kinds`, and that has at least
 // `min_rank` dimensions.
 Instruction* AnyArray(Scope& scope, TypeKinds kinds = kArrayKinds,
@@ -27,6 +33,17 @@ Instruction* WithShape(Scope& scope, const Shape& shape);
 // Adds the ops that turn the array `value` into one of `shape`. They keep as
 // many of its elements as fit.
 Instruction* Coerce(Scope& scope, Instruction* value, const Shape& shape);
+
+// Adds a broadcast of `value` to the sizes of `shape`. Dimension `i` of `value`
+// becomes dimension `dims[i]`.
+Instruction* BroadcastAlong(Scope& scope, Instruction* value,
+                            const Shape& shape, const Dims& dims);
+
+// Adds a dot. If the operands have a narrow type, the result mostly has 32
+// bits, since a long sum in a narrow type has a range too wide to show an
+// error.
+Instruction* AccumulatingDot(Scope& scope, InstructionSpan operands,
+                             const Attributes& attributes);
 
 // Adds an array in which every element is `number`.
 Instruction* Splat(Scope& scope, const Shape& shape, int64_t number);

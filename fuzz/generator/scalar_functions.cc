@@ -172,6 +172,14 @@ Reducer ChooseReducer(Scope& scope, InstructionSpan arrays) {
   return NewReducer(scope, arrays);
 }
 
+Instruction* ReduceAlong(Scope& scope, Instruction* array, const Dims& dims) {
+  const Reducer reducer = ChooseReducer(scope, {array});
+  return scope.Op(Opcode::kReduce,
+                  {array, scope.Constant(reducer.identities[0])},
+                  {.attributes = {attr::kDimensions, dims},
+                   .callees = {reducer.computation}});
+}
+
 Computation* ChooseCombiner(Scope& scope, InstructionSpan arrays) {
   if (scope.features().odd_reducers && arrays.size() == 1 &&
       scope.choices().Percent(25))

@@ -31,6 +31,9 @@ struct Reducer {
 // Returns a reducer for `arrays`. It may be one that the module already has.
 Reducer ChooseReducer(Scope& scope, InstructionSpan arrays);
 
+// Adds a reduce of the dimensions `dims` of `array`, with any such reducer.
+Instruction* ReduceAlong(Scope& scope, Instruction* array, const Dims& dims);
+
 // Returns an update computation for a scatter. It is a reducer, or else it
 // overwrites or subtracts. In that case only the elements that are written
 // twice depend on the order.

@@ -57,6 +57,23 @@ TEST(GeneratorTest, EmitsEveryOpAndTypeAndOtherLayouts) {
   EXPECT_THAT(missing, IsEmpty());
 }
 
+TEST(GeneratorTest, SomeLoopConditionsHaveASideEffect) {
+  const auto has_effect_in_condition = [](const Instruction* op) {
+    return op->Is(Opcode::kWhile) &&
+           std::ranges::any_of(op->while_condition()->instructions(),
+                               [](const Instruction* inner) {
+                                 return HasOwnSideEffects(*inner);
+                               });
+  };
+  int cases = 0;
+  for (int i = 0; i < 1000; ++i) {
+    const Case generated = CaseNumber(i);
+    cases += std::ranges::any_of(generated.module->entry()->instructions(),
+                                 has_effect_in_condition);
+  }
+  EXPECT_GT(cases, 0);
+}
+
 TEST(GeneratorTest, ASeedAndAnIndexFixTheCase) {
   EXPECT_EQ(PrintModule(*CaseNumber(7).module),
             PrintModule(*CaseNumber(7).module));

@@ -122,6 +122,15 @@ TEST(NearMissTest, MakesEachKindOfChangeAndTheLoopStillEnds) {
        [](const Instruction& op) {
          return op.Is(Opcode::kCall) && op.callee()->name() == "body";
        }},
+      {"a twin of the loop that starts from another constant",
+       [](const Instruction& op) {
+         if (!op.Is(Opcode::kWhile) || op.while_body()->has_single_call_site())
+           return false;
+         const Instruction& state = *op.operand(0);
+         return state.Is(Opcode::kTuple) &&
+                state.operand(0)->Is(Opcode::kConstant) &&
+                state.operand(0)->Get(attr::kValue).Get<int64_t>(0) != 0;
+       }},
       {"a control edge",
        [](const Instruction& op) { return op.has_control_edges(); }},
   };
@@ -174,6 +183,37 @@ TEST(NearMissTest, MakesNoAttributeThatXlaRefuses) {
     }
   }
   EXPECT_THAT(paddings, ElementsAre(-2, -1));
+}
+
+TEST(NearMissTest, ChangesLayoutsOnlyForOwnPassesAndOrdersForAll) {
+  Case original = {ParseValid(R"(
+    ENTRY main {
+      p = f32[2,3] parameter(0)
+      n = negate(p)
+      r = compare(n, p), direction=LT
+    })"),
+                   {}};
+  original.inputs = SeededInputs(*original.module, 0).value();
+  const auto count = [&](const Features& features, const OpPredicate& test) {
+    int cases = 0;
+    for (int seed = 0; seed < 300; ++seed) {
+      Case changed = {original.module->Clone(), original.inputs};
+      Choices choices(seed);
+      MakeNearMiss(changed, 1, choices, {features});
+      cases += HasOp(*changed.module, test) ? 1 : 0;
+    }
+    return cases;
+  };
+  const auto is_column_major = [](const Instruction& op) {
+    return op.name() == "n" && op.shape().rank() == 2 &&
+           op.shape() == op.shape().WithLayout({0, 1});
+  };
+  const auto is_total = [](const Instruction& op) {
+    return op.Get(attr::kCompareType) == CompareType::kTotalOrder;
+  };
+  EXPECT_GT(count({.beyond_xla = true}, is_column_major), 0);
+  EXPECT_EQ(count({}, is_column_major), 0);
+  EXPECT_GT(count({}, is_total), 0);
 }
 
 TEST(NearMissTest, KeepsToItsFocus) {

@@ -11,13 +11,6 @@
 namespace hlofuzz {
 namespace {
 
-Instruction* BroadcastAlong(Scope& scope, Instruction* value,
-                            const Shape& shape, const Dims& dims) {
-  return scope.Op(Opcode::kBroadcast, {value},
-                  {.attributes = {attr::kDimensions, dims},
-                   .shape = Shape::Array(value->shape().type(), shape.dims())});
-}
-
 // A scalar, or a vector along one dimension, in each place of `shape`.
 Instruction* ScaleOrBias(Scope& scope, const Shape& shape, bool is_scalar) {
   Choices& choices = scope.choices();
@@ -96,33 +89,19 @@ Instruction* FusedProduct(Scope& scope) {
   const InstructionList operands = {
       Prologue(scope, Shape::Array(type, lhs_sizes)),
       Prologue(scope, Shape::Array(type, rhs_sizes))};
-  Builder::Options options;
-  options.attributes.Set(attr::kLhsContractingDims, Dims{contracted})
+  Attributes attributes;
+  attributes.Set(attr::kLhsContractingDims, Dims{contracted})
       .Set(attr::kRhsContractingDims,
            Dims{std::ssize(batch) + (is_transposed ? 1 : 0)});
   if (!batch.empty())
-    options.attributes.Set(attr::kLhsBatchDims, batch)
-        .Set(attr::kRhsBatchDims, batch);
+    attributes.Set(attr::kLhsBatchDims, batch).Set(attr::kRhsBatchDims, batch);
   if (type == ElementType::kF32 && choices.Percent(40))
-    options.attributes.SetOpaque(
+    attributes.SetOpaque(
         directive::kAlgorithm,
         choices.OneOf({"dot_tf32_tf32_f32", "dot_tf32_tf32_f32_x3",
                        "dot_bf16_bf16_f32", "dot_bf16_bf16_f32_x6"}));
-  // A long sum in a narrow type has a range too wide to show an error.
-  if (BitWidth(type) < 32 && choices.Percent(75))
-    options.shape =
-        Builder::ShapeOf(Opcode::kDot, operands, options)
-            ->WithType(IsFloat(type) ? ElementType::kF32 : ElementType::kS32);
-  Instruction* product = scope.Op(Opcode::kDot, operands, options);
+  Instruction* product = AccumulatingDot(scope, operands, attributes);
   return scope.state().too_costly ? nullptr : Epilogue(scope, product);
-}
-
-Instruction* ReduceAlong(Scope& scope, Instruction* value, const Dims& dims) {
-  const Reducer reducer = ChooseReducer(scope, {value});
-  return scope.Op(Opcode::kReduce,
-                  {value, scope.Constant(reducer.identities[0])},
-                  {.attributes = {attr::kDimensions, dims},
-                   .callees = {reducer.computation}});
 }
 
 // Softmax and layer norm are such *diamonds*: each row meets its own reduction.
@@ -202,14 +181,10 @@ Instruction* ScatterRows(Scope& scope) {
   Literal indices(Shape::Array(ElementType::kS32, {shape.dim(0)}));
   for (int64_t i = 0; i < indices.size(); ++i) indices.Set(i, rows[i]);
   Instruction* table = WithShape(scope, Shape::Array(shape.type(), sizes));
-  return scope.Op(
-      Opcode::kScatter,
-      {table,
-       scope.depth() == 0 ? scope.Parameter(indices.shape(), indices)
-                          : scope.Constant(indices),
-       updates},
-      {.attributes = attributes,
-       .callees = {ChooseReducer(scope, {table}).computation}});
+  return scope.Op(Opcode::kScatter,
+                  {table, ParameterOrConstant(scope, indices), updates},
+                  {.attributes = attributes,
+                   .callees = {ChooseReducer(scope, {table}).computation}});
 }
 
 constexpr Rule kKernelRules[] = {{FusedProduct, 20, 4},

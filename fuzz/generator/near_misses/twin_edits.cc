@@ -32,28 +32,23 @@ bool VaryCallee(Editor& editor, Instruction* op) {
              : editor.EditIn(*op->callee(slot));
 }
 
-// Returns a value like `value` in which one constant is different, or null.
-Instruction* WithOtherConstant(Editor& editor, Instruction* value) {
-  const Inserter add(*value);
-  if (value->Is(Opcode::kConstant) && value->shape().is_array() &&
-      value->shape().element_count() > 0)
-    return add.Constant(Nudged(value->Get(attr::kValue), editor.choices()));
-  if (!value->Is(Opcode::kTuple) && !value->Is(Opcode::kBroadcast))
-    return nullptr;
-  for (const int64_t i : editor.choices().Permutation(value->operand_count())) {
-    if (Instruction* other = WithOtherConstant(editor, value->operand(i))) {
-      InstructionSpec spec = value->spec();
-      spec.operands[i] = other;
-      return value->parent()->Add(std::move(spec));
-    }
-  }
-  return nullptr;
-}
-
+// Gives `op` an operand in which one constant is different. The constant may
+// lie behind tuples and broadcasts, which are then copied.
 bool VaryConstant(Editor& editor, Instruction* op) {
   for (const int64_t i : editor.choices().Permutation(op->operand_count())) {
-    if (Instruction* other = WithOtherConstant(editor, op->operand(i))) {
-      op->SetOperand(i, other);
+    const Instruction& operand = *op->operand(i);
+    const Shape& shape = operand.shape();
+    if (operand.Is(Opcode::kConstant) && shape.is_array() &&
+        shape.element_count() > 0) {
+      op->SetOperand(i, Inserter(*op).Constant(Nudged(operand.Get(attr::kValue),
+                                                      editor.choices())));
+      return true;
+    }
+    if (!operand.Is(Opcode::kTuple) && !operand.Is(Opcode::kBroadcast))
+      continue;
+    Instruction* copy = op->parent()->Add(operand.spec());
+    if (VaryConstant(editor, copy)) {
+      op->SetOperand(i, copy);
       return true;
     }
   }
@@ -73,7 +68,7 @@ void MakeTwin(Editor& editor, Instruction* op) {
   if (op->Is(Opcode::kFusion))
     twin->SetCallee(0, CloneComputation(*op->callee()));
   // A dead caller must stay if anything that it calls has a side effect.
-  if (!op->callees().empty() && RunsInSequence(*op) && choices.Percent(12))
+  if (!op->callees().empty() && choices.Percent(12) && RunsInSequence(*op))
     return editor.KeepDead(twin);
   // The edit may replace the twin, so the twin gets its users first.
   editor.Use(twin);
