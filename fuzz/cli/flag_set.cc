@@ -340,7 +340,8 @@ void FlagSet::AddTarget() const {
   AddXla();
   AddOtherTools();
   AddSwitch("--strict", flags_->setup.strict,
-            "A pass that declines a module has an error");
+            "A pass that declines a module, or makes one that cannot run, has "
+            "an error");
   AddLimits();
 }
 

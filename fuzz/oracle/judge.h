@@ -33,7 +33,8 @@ struct JudgeOptions {
   std::filesystem::path exhibits;
   // Called as each stage starts.
   StageObserver observer;
-  // Makes it an error for a pass to decline the module as unsupported.
+  // Makes it an error for a pass to decline the module as unsupported, or to
+  // add an op that the interpreter cannot run.
   bool strict = false;
   // Where the allowed ranges are too wide to show an error, also judges by the
   // program's measured rounding noise, and by cutting the program into pieces.

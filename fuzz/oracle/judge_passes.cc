@@ -47,6 +47,11 @@ std::optional<Verdict> JudgeEachPass(Trial& trial) {
       return trial.Found(
           *fault, fault->kind == kind::kInternal ? kRangesStage : pass->name);
     }
+    if (trial.options.strict && absl::IsUnimplemented(now.status()))
+      return trial.Found(
+          {kind::kError, absl::StrCat("the rewritten module cannot run: ",
+                                      now.status().message())},
+          pass->name);
     if (!now.ok()) return trial.Unjudged(now.status().message());
     trial.NoteReach(*expectation, *now);
     trial.exact = *now;

@@ -108,6 +108,13 @@ def test_strict_makes_a_declined_module_a_finding(hlofuzz, module):
     assert "--strict" in done.stdout
 
 
+def test_strict_makes_a_module_that_a_pass_leaves_unrunnable_a_finding(planted, module):
+    check = ["check", module("x = s32[] parameter(0)\nr = s32[] subtract(x, x)")]
+    planted(*check, "--passes=planted-unknown-call", status=3)
+    done = planted(*check, "--passes=planted-unknown-call", "--strict", status=1)
+    assert "error in planted-unknown-call: the rewritten module cannot run" in done.stdout
+
+
 def test_a_module_that_xla_cannot_read_back_leaves_only_its_case_unjudged(hlofuzz, plant_in_jaxlib):
     plant_in_jaxlib({"protos": "INTERNAL: RET_CHECK failure"})
     done = hlofuzz("hunt", "--seed=1", "--runs=5", "--size=2", "--json", *XLA, status=3)

@@ -82,6 +82,17 @@ bool LoopForever(Instruction& op) {
   return true;
 }
 
+bool CallUnknownLibrary(Instruction& op) {
+  if (!op.Is(Opcode::kSubtract)) return false;
+  op.parent()->ReplaceUses(
+      &op,
+      op.parent()->Add({.opcode = Opcode::kCustomCall,
+                        .shape = op.shape(),
+                        .operands = {op.operand(0), op.operand(1)},
+                        .attributes = {attr::kCustomCallTarget, "minus"}}));
+  return true;
+}
+
 bool RemoveCallee(Instruction& op) {
   if (op.callees().empty()) return false;
   op.parent()->parent()->RemoveComputation(op.callee());
@@ -163,6 +174,8 @@ PlantedPasses::PlantedPasses() {
       {"planted-hang", "Stops at a loop", Once(Hang)},
       {"planted-error", "Fails",
        [](Module&) { return InvalidArgument("no luck"); }},
+      {"planted-unknown-call", "Subtracts with an unknown custom-call",
+       Once(CallUnknownLibrary)},
       {"planted-declines", "Declines",
        [](Module&) { return Unimplemented("not for me"); }},
   };
