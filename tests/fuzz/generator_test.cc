@@ -26,7 +26,12 @@ TEST(GeneratorTest, EmitsEveryOpAndTypeAndOtherLayouts) {
     if (op.opcode == Opcode::kOpaque || HasTrait(op.opcode, kCommunicates))
       continue;
     missing.emplace(op.name);
-    if (op.opcode != Opcode::kConstant)
+    // The functions of one float share a rule, for which `tanh` stands. It
+    // takes some 80,000 cases to see the rarest of them with a layout.
+    const bool is_like_tanh = op.opcode != Opcode::kTanh &&
+                              op.rule == InfoOf(Opcode::kTanh).rule &&
+                              op.types == InfoOf(Opcode::kTanh).types;
+    if (op.opcode != Opcode::kConstant && !is_like_tanh)
       missing.insert(absl::StrCat(op.name, " with a layout"));
   }
   for (const ElementTypeInfo& type : TypesWithValues())
