@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 import pytest
-from ml_dtypes import bfloat16, float6_e2m3fn, float6_e3m2fn, float8_e4m3fn, int2
+from ml_dtypes import bfloat16, float6_e2m3fn, float6_e3m2fn, float8_e4m3fn, int2, uint4
 from support.xla_corpus import FOLDER, JAXLIB, NAMES, ROOT, outcome, recorded
 
 
@@ -80,11 +80,13 @@ RIGHT = {
     "abs_of_complex_constant": lambda: [np.abs([0j, 1 + 0j])],
     "abs_of_wrapped_iota": lambda: [np.abs(np.arange(144).astype(np.int8))],
     "abs_of_wrapped_square": lambda x: [np.abs((x.astype(np.int64) ** 2).astype(np.int32))],
+    "atan2_of_iota": lambda: [[math.atan2(0, 0), math.atan2(1, 1)]],
     "barrier_in_nested_loop": lambda x, p: [x],
     "batch_group_convolution": lambda kernel, x: [kernel * np.repeat(x.T, 2, axis=0)],
     "bitcast_convert_chain": lambda x: [x.view(np.int32)],
     "bitcast_of_folded_transpose": lambda: [np.array([1, 3, 2, 4], bfloat16).view(np.int32)],
     "branch_in_comparator": lambda x: [x],
+    "branch_in_half_used_reduce": lambda x: [x.sum()],
     "branch_in_window_reducer": lambda x: [x],
     "call_in_map": lambda x: [x],
     "call_in_reducer": lambda x: [0],
@@ -102,6 +104,7 @@ RIGHT = {
     "dynamic_outer_product": lambda x, y, n: [x[:n] * y],
     "dynamic_product_loses_size": lambda x, y, m, n: [x[:m, :n] * y],
     "dynamic_update": lambda x, update, n: [written(x, slice(0, n), update[:n])],
+    "dynamic_window_in_branch": lambda x, n, p: [(x[: n - 1] + x[1:n]).sum() if p else n],
     "empty_scan": lambda x: [np.cumsum(x), x.sum()],
     "empty_slice_of_concatenate": lambda x, y: [np.concatenate([x, y])[1:1]],
     "f6_constant": lambda: [np.array([1, 2], float6_e3m2fn).view("V1")],
@@ -116,6 +119,7 @@ RIGHT = {
     "folded_u32_convolution": lambda: [np.reshape([0, 0, 3 * 4294967291 % 2**32], (3, 1, 1))],
     "folded_u64_gather": lambda: [[block([1.0, 2.0], 2**64 - 1, 1)]],
     "folded_u64_update": lambda: [written(np.zeros(2, np.uint64), min(2**64 - 4, 1), 1)],
+    "full_dynamic_array_in_call": lambda x: [(x + x).sum()],
     "gather_collapses_empty_slice": lambda x, start: [x[start]],
     "gather_of_dynamic_slice": lambda i, x, j: [block(block(x, i, 2), j, 1)[0, 0]],
     "gather_of_gather": lambda i, j, x: [block(block(x, i[0, 0], 13), j[1], 1)],
@@ -160,6 +164,7 @@ RIGHT = {
     "sum_of_complex_splat": lambda: [complex(2, -np.inf) + complex(2, -np.inf)],
     "top_k_truncates": lambda x, y: [(x.view(bfloat16) + y.view(bfloat16)).view("V2"), [0]],
     "total_order_of_transpose": lambda x: [np.less_equal(x.T, [[1, 2], [3, 4]])],
+    "u4_mulhi": lambda x: [np.array(int(x.view(uint4)) ** 2 >> 4, uint4).view("V1")],
     "unsigned_constant_gather": lambda x: [block(x, 255, 1)],
     "unsigned_constant_start": lambda x: [block(x, 148, 1)],
     "update_with_s8_start": lambda x, update: [written(x, slice(0, 1), update)],
@@ -178,6 +183,7 @@ RIGHT = {
     "scatter_on_reordered_mesh": lambda updates, at: [added_at([1, 2], at, updates[0])],
     "scatter_with_sharded_index": lambda at, update, x: [x],
     "sharded_branches_differ": lambda p, x: [x],
+    "sharded_convolution_of_cropped_end": lambda x, kernel: [(x[:-1] * kernel).sum(keepdims=True)],
     "sharded_convolution_reads_skipped": lambda x, kernel: [x[0, 0, 0] * kernel.reshape(1, 2, 1)],
     "sharded_cropping_convolution": lambda x, kernel: [dilated(x)[1:] * kernel],
     "sharded_cropping_pad": lambda x: [x[1:-2]],
@@ -194,6 +200,8 @@ RIGHT = {
     "sharded_reshape_drops_dimension": lambda x: [x.reshape(2, 49)],
     "sharded_reshape_recurses": lambda x: [x.reshape(4, 2, 1)],
     "sharded_slice_of_padding": lambda x: [np.pad(x, (0, 3), constant_values=7)[4:5]],
+    # The values are whole, so no random bits can round them.
+    "sharded_stochastic_convert": lambda x, bits: [x.T],
     "sharded_strided_slice": lambda x: [x[1:2:3]],
     "sharded_update_not_clamped": lambda x: [written(x, max(-1, 0), 1)],
     "sharded_variadic_scatter": lambda update, x, at: [x, x],
@@ -236,7 +244,8 @@ BEYOND_JAX = """
     scatter_on_reordered_mesh select_and_scatter_tie sharded_variadic_scatter slice_of_dynamic_array
     all_reduce_on_reordered_mesh all_reduce_over_axis_of_one constant_gather_of_empty_slice
     custom_call_in_map dynamic_product_loses_size f6_folded_total_order gather_collapses_empty_slice
-    loop_over_two_dynamic_sizes variadic_scatter_into_shards
+    loop_over_two_dynamic_sizes variadic_scatter_into_shards dynamic_window_in_branch
+    full_dynamic_array_in_call sharded_stochastic_convert
     dynamic_outer_product empty_scan f6_total_order total_order_of_transpose abs_of_complex_constant
 """.split()  # noqa: SIM905
 

@@ -44,6 +44,10 @@ def windows_times(x, kernel):
     return np.einsum("biwk,oik->bow", windows, kernel)
 
 
+def times_row_maximum(x):
+    return x * x.max(axis=-1, keepdims=True)
+
+
 def cropped_groups(x, kernel):
     """The padding drops the second of two positions."""
     x, kernel = (widened(array, float8_e5m2) for array in (x, kernel))
@@ -58,6 +62,8 @@ RIGHT = {
     "convolution_in_map": lambda x: [x * np.float32(1 + 2 + 3 + 4)],
     "dynamic_broadcast": lambda n, x: [np.repeat(x[:n, None], 2, axis=1)],
     "dynamic_slice_of_pad": lambda x, n: [np.pad(x[:n], (1, 2), constant_values=7)[1:4]],
+    "dynamic_update_writes_padding": lambda x, update, n: [np.append(update[:n], x[n:])[None]],
+    "f16_dot_rounds_products": lambda x: [x.T.astype(np.float32) @ x.astype(np.float32)],
     "f4_dot": lambda x, y: [widened(x, float4_e2m1fn) @ widened(y, float4_e2m1fn)],
     "f6_convert": lambda x: [widened(x, float6_e2m3fn)],
     "f8_convolution_in_loop_emitter": lambda x, kernel: [cropped_groups(x, kernel)],
@@ -72,6 +78,8 @@ RIGHT = {
     "reduce_of_s4_and_f32": lambda x, y: [np.zeros((), int4), np.float32(0)],
     "reversed_batch_group_convolution": lambda x, kernel: [x.reshape(1, 1, 2) * kernel],
     "s4_cropping_pad": lambda x, _: [x[1:2].view(int4)],
+    "s4_in_triton_softmax": lambda x: [times_row_maximum(x.view(int4).astype(np.float64))],
+    "s4_slice_of_pred": lambda x: [x[1:2].astype(np.int8).astype(int4)],
     "s4_splat": lambda: [np.full(2, -2, int4)],
     "s4_stable_sort": lambda x: [np.sort(widened(x, int4)).astype(int4)],
     "s4_variadic_scatter": lambda x, y, at: [
@@ -81,6 +89,7 @@ RIGHT = {
     "s8_convolution_saturates": lambda kernel, x: [
         np.einsum("gwi,giw->g", kernel, x.reshape(2, 2, 2), dtype=np.int8).reshape(1, 2, 1)
     ],
+    "scan_before_transpose": lambda x, carry: [(x[0] + carry).T],
     "scan_transposes_carry": lambda x, carry: [x, carry.transpose(2, 0, 1).transpose(2, 0, 1)],
     "scatter_in_map": lambda i: [written([1, 2], i, 10)[1] + np.int32(4)],
     "scatter_into_constant": lambda x: [np.zeros(1, np.int32)],
