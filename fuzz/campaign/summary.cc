@@ -144,7 +144,7 @@ std::string Details(const CampaignSummary& summary) {
     absl::StrAppend(&text, count, " unjudged: ", reason, "\n");
   if (!summary.dropped.empty())
     absl::StrAppend(
-        &text, "not tested, in so many cases: ",
+        &text, "not tested, and in how many cases: ",
         absl::StrJoin(summary.dropped, ", ", absl::PairFormatter(" ")), "\n");
   for (const auto& [cause, count] : summary.known)
     absl::StrAppend(&text, count, " known: ", cause, "\n");

@@ -1,8 +1,11 @@
 #include "fuzz/cli/commands.h"
 
+#include <unistd.h>
+
 #include <csignal>
 #include <filesystem>
 #include <iostream>
+#include <tuple>
 
 #include "base/files.h"
 #include "base/status.h"
@@ -26,7 +29,11 @@ volatile std::sig_atomic_t interrupted = 0;
 
 void StopAtSignal(int signal) {
   interrupted = 1;
-  // A second one ends the process at once.
+  constexpr absl::string_view kNotice =
+      "\nstopping; a second Ctrl-C stops at once, and may lose work\n";
+  // Streams are not safe in a handler, and Ctrl-C also ends a pipe's reader.
+  if (isatty(STDERR_FILENO) != 0)
+    std::ignore = write(STDERR_FILENO, kNotice.data(), kNotice.size());
   std::signal(signal, SIG_DFL);
 }
 

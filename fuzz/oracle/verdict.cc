@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "absl/types/span.h"
 
 namespace hlofuzz {
@@ -13,6 +14,12 @@ constexpr size_t kMostOutputsToList = 12;
 std::string LineIf(bool holds, absl::string_view label,
                    absl::string_view text) {
   return holds ? absl::StrCat("\n  ", label, text) : "";
+}
+
+// XLA's messages have several lines, which would break up a verdict.
+std::string Indented(absl::string_view message) {
+  return absl::StrJoin(absl::StrSplit(message, '\n', absl::SkipWhitespace()),
+                       "\n    ");
 }
 
 // The lines on how far the check reached.
@@ -79,7 +86,7 @@ std::string Describe(const Verdict& verdict) {
                           DescribeReach(verdict), untested);
     case Verdict::Outcome::kFinding:
       return absl::StrCat(
-          verdict.kind, " in ", verdict.blame, ": ", verdict.detail,
+          verdict.kind, " in ", verdict.blame, ": ", Indented(verdict.detail),
           LineIf(verdict.grounds == Grounds::kStatistic, "basis:  ",
                  "a statistic of the program's measured noise, not a range"),
           LineIf(verdict.first_wrong.has_value(),

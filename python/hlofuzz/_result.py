@@ -12,6 +12,10 @@ MOST_OUTPUTS_TO_LIST = 12
 COLORS = {"agrees": "#1a7f37", "finding": "#cf222e", "unjudged": "#9a6700"}
 
 
+def _shortened(path: str | Path) -> str:
+    return str(path).removeprefix(f"{Path.cwd()}/")
+
+
 @dataclass(frozen=True)
 class Place:
     """An instruction, and the Python that it came from.
@@ -38,7 +42,7 @@ class Place:
 
     def __str__(self) -> str:
         name = self.op_name or self.instruction
-        where = f"{self.source}, in {name}" if self.source else name
+        where = f"{_shortened(self.source)}, in {name}" if self.source else name
         return f"{where}\n{self.code}" if self.code else where
 
 
@@ -78,7 +82,7 @@ class Finding:
             ("blame", self.evidence),
             ("avoid it", self.workaround and f"XLA_FLAGS='{self.workaround}'"),
             ("but", precision and f"it is rounding, if the device's dots use {precision}"),
-            ("report", self.folder and self.folder / "report.md"),
+            ("report", self.folder and _shortened(self.folder / "report.md")),
         ]
 
 

@@ -1,4 +1,6 @@
 import json
+import os
+import pty
 import signal
 import subprocess
 
@@ -33,6 +35,21 @@ def test_ctrl_c_ends_a_campaign_with_its_summary(planted, tmp_path):
         summary = json.loads(process.communicate(timeout=60)[0])
     assert process.returncode == 1
     assert summary["findings"][0]["count"] == summary["cases"]
+
+
+def test_ctrl_c_on_a_terminal_is_answered_at_once(hlofuzz, tmp_path):
+    screen, terminal = pty.openpty()
+    command = [hlofuzz.path, "fuzz", "--seed=1"]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=terminal, cwd=tmp_path) as process,
+        open(screen) as lines,
+    ):
+        assert "until Ctrl-C" in next(lines)
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=60)
+        os.write(terminal, b"\nend\n")
+        os.close(terminal)
+        assert "stopping; a second Ctrl-C" in "".join(iter(lines.readline, "end\n"))
 
 
 def test_the_printed_command_repeats_a_finding(planted, tmp_path):

@@ -63,7 +63,7 @@ def test_the_readme_finds_a_bug_and_clears_a_right_function(python, tmp_path):
     (tmp_path / "example.py").write_text(
         example + example.split("\n")[-2].replace(", 8))", ", 7))")
     )
-    printed = python("example.py").replace(f"{tmp_path}/", "")
+    printed = python("example.py")
     # Its report's folder and the version of jaxlib vary.
     assert printed.splitlines()[:4] == shown.splitlines()[:4]
     assert "agrees on 24 of 24 elements" in printed

@@ -29,6 +29,15 @@ TEST(VerdictLineTest, KeepsEveryOpcodeOnOneLine) {
   EXPECT_FALSE(got.passes[1].changed);
 }
 
+TEST(VerdictTest, IndentsTheLinesOfAMessage) {
+  EXPECT_EQ(
+      Describe(Verdict{.outcome = Verdict::Outcome::kFinding,
+                       .kind = "error",
+                       .blame = "algsimp",
+                       .detail = "bad shape\n\t\n\nFailed after algsimp\n"}),
+      "error in algsimp: bad shape\n    Failed after algsimp");
+}
+
 TEST(VerdictLineTest, KeepsTheFactsOfAFinding) {
   const Verdict got =
       VerdictFromLine(VerdictToLine({.outcome = Verdict::Outcome::kFinding,
