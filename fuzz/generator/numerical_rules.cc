@@ -30,10 +30,15 @@ ElementType WideType(Scope& scope, TypeKinds kinds) {
 ElementType PartnerType(Scope& scope, ElementType type) {
   const bool differs =
       scope.features().mixed_operands && scope.choices().Percent(50);
-  return differs && BitWidth(type) >= 16 && IsFloat(type)
-             ? scope.choices().OneOf({ElementType::kBF16, ElementType::kF32})
-         : differs && IsInteger(type)
-             ? AnyType(scope.choices(), InfoOf(type).kind)
+  if (!differs) return type;
+  // A quantized model multiplies integers with floats.
+  if (IsInteger(type))
+    return scope.choices().Percent(25)
+               ? ElementType::kF32
+               : AnyType(scope.choices(), InfoOf(type).kind);
+  return IsFloat(type) && BitWidth(type) >= 16
+             ? scope.choices().OneOf(
+                   {ElementType::kBF16, ElementType::kF32, ElementType::kS8})
              : type;
 }
 
