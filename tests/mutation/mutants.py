@@ -39,6 +39,11 @@ class Mutant:
         text = self.file.read_text()
         return text[: self.start] + self.new + text[self.end :]
 
+    def place(self, top: Path) -> str:
+        """Such as passes/cleanup/cse.cc:61:9, for the line and column at which it starts."""
+        lines = self.file.read_text()[: self.start].split("\n")
+        return f"{self.file.relative_to(top)}:{len(lines)}:{len(lines[-1]) + 1}"
+
     def describe(self, top: Path) -> str:
         text = self.file.read_text()
         before = text[: self.start].rpartition("\n")[2]
@@ -47,8 +52,7 @@ class Mutant:
             " ".join(f"{before}{middle}{after}".split())
             for middle in (text[self.start : self.end], self.new)
         )
-        line = text.count("\n", 0, self.start) + 1
-        return f"{self.file.relative_to(top)}:{line}\n  - {old}\n  + {new}"
+        return f"{self.place(top)}\n  - {old}\n  + {new}"
 
 
 def code_of(file: Path) -> str:

@@ -54,10 +54,21 @@ class Builder:
         return subprocess.run(command, cwd=self._build, capture_output=True).returncode != 0
 
 
-def is_caught(binary: Path, flags: list[str]) -> bool:
-    command = [str(binary), "fuzz", "--jobs=1", "--no-reduce", "--strict", "--timeout=5s", *flags]
+def campaigns_for(mutant: Mutant, seconds: int) -> list[tuple[str, int]]:
+    """The flag and the seconds of each campaign."""
+    # Only the CUDA targets lower a module.
+    if mutant.file.parent.name == "lowering":
+        return [("--target=cuda-host", seconds)]
+    # Only sharded cases have collectives.
+    sharded = max(seconds // 5, 1)
+    return [("--devices=1", seconds - sharded), ("--devices=4", sharded)]
+
+
+def is_caught(binary: Path, flag: str, seconds: int, seed: int) -> bool:
     # A mutant may hang the campaign itself, which nobody would miss.
-    command = ["timeout", "--kill-after=5s", "2m", *command]
+    command = ["timeout", "--kill-after=5s", f"{seconds + 100}s", str(binary), "fuzz", flag]
+    command += ["--jobs=1", "--no-reduce", "--strict", "--timeout=5s"]
+    command += [f"--time={seconds}s", f"--seed={seed}"]
     with subprocess.Popen(
         command, cwd=binary.parent, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     ) as campaign:
@@ -74,7 +85,8 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=150, help="slips that compile")
     parser.add_argument("--preconditions", type=int, default=50, help="weakened ones that compile")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--time", default="20s", help="of each campaign, which gets one core")
+    parser.add_argument("--seconds", type=int, default=20, help="of fuzzing, on one core")
+    parser.add_argument("--only", nargs="+", metavar="PLACE", help="run just these mutants")
     args = parser.parse_args()
 
     passes = sorted(TOP.glob("passes/**/*.cc"))
@@ -86,10 +98,9 @@ def main() -> None:
             binary = builder.make(mutant, Path(folder))
             if binary is None:
                 return "do not compile"
-            # Only the CUDA targets lower a module.
-            target = "cuda-host" if mutant.file.parent.name == "lowering" else "interp"
-            flags = [f"--target={target}", f"--time={args.time}", f"--seed={args.seed}"]
-            outcome = "caught" if is_caught(binary, flags) else "survived"
+            campaigns = campaigns_for(mutant, args.seconds)
+            caught = any(is_caught(binary, *campaign, args.seed) for campaign in campaigns)
+        outcome = "caught" if caught else "survived"
         print(outcome, mutant.describe(TOP), flush=True)
         return outcome
 
@@ -103,12 +114,14 @@ def main() -> None:
                 del pending[:lacking]
         print(f"{kind}:", ", ".join(f"{n} {outcome}" for outcome, n in tally.most_common()))
 
-    sample("slips", [m for file in passes + caller_maps for m in slips_in(file)], args.count)
-    sample(
-        "weakened preconditions",
-        [mutant for file in passes for mutant in weakened_preconditions_in(file)],
-        args.preconditions,
-    )
+    slips = [mutant for file in passes + caller_maps for mutant in slips_in(file)]
+    weakened = [mutant for file in passes for mutant in weakened_preconditions_in(file)]
+    if args.only:
+        chosen = [mutant for mutant in slips + weakened if mutant.place(TOP) in args.only]
+        sample("chosen mutants", chosen, len(chosen))
+    else:
+        sample("slips", slips, args.count)
+        sample("weakened preconditions", weakened, args.preconditions)
 
 
 if __name__ == "__main__":
