@@ -262,6 +262,8 @@ Range InAnyOrder(Range sum, SumChain chain, ElementType type) {
       slack > 0
           ? WithEitherZero(Widened(sum, 0, std::max(slack - chain.slack, 0.0)))
           : Result(sum, type);
+  // That type has no zero to underflow to.
+  if (type == ElementType::kF8E8M0FNU) sum = WithRounding(sum, type);
   chain.slack = std::max(slack, chain.slack);
   sum.SetOrigin(chain, type);
   return sum;

@@ -103,6 +103,16 @@ TEST(LatitudeTest, AnEmptySumIsOpenInATypeWithoutZero) {
             "undecided");
 }
 
+TEST(LatitudeTest, AProductThatUnderflowsIsOpenInATypeWithoutZero) {
+  const auto square = [](absl::string_view number) {
+    return absl::StrCat("x = f8e8m0fnu[] constant(", number,
+                        ")  r = dot(x, x)");
+  };
+  EXPECT_THAT(OpinionOf(square("5.42101086e-20"), "f8e8m0fnu[] nan"),
+              IsNotWrong());
+  EXPECT_THAT(OpinionOf(square("4"), "f8e8m0fnu[] nan"), IsWrong());
+}
+
 TEST(LatitudeTest, AnInitialValueMayBeAppliedNoTimes) {
   EXPECT_EQ(OpinionOf("r = reduce(f32[1] constant({3}), f32[] constant(5)), "
                       "dimensions={0}, to_apply=first",
