@@ -61,6 +61,10 @@ Instruction* UniformNumbers(Scope& scope) {
   Choices& choices = scope.choices();
   const Shape shape = RandomShape(scope, kIntegerKinds | kFloatKind);
   if (IsStorageType(shape.type())) return nullptr;
+  // XLA's semantics of RngUniform list no integer type of under 32 bits.
+  if (IsInteger(shape.type()) && BitWidth(shape.type()) < 32 &&
+      !scope.features().beyond_xla)
+    return nullptr;
   const int64_t low =
       choices.Between(IsKind(shape.type(), kUnsignedKind) ? 0 : -4, 4);
   const auto bound = [&](int64_t number) {
