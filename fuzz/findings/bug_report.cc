@@ -122,7 +122,9 @@ std::string Facts(const Finding& finding, const Module& smallest) {
   if (like.has_value() && made.ok() && (*made)->jaxlib() != nullptr)
     add("It resembles ", Code(like->name),
         " in hlofuzz's docs/xla-bugs.md: ", like->symptom,
-        " (fails on: ", like->fails_on, ")");
+        " (fails on: ", like->fails_on, ")",
+        like->may_be_allowed ? ". XLA may allow that, and the page says why."
+                             : "");
   add("Found by hlofuzz ", finding.version, ", with the target ",
       Code(target.name), ", as ", Code(finding.cause));
   return text + "\n";

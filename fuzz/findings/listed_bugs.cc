@@ -86,7 +86,10 @@ std::optional<ListedBug> ListedBugLike(const Verdict& verdict,
   // The symptom, the stage, and the releases.
   const std::vector<std::string> cells =
       absl::StrSplit(Before(After(page, start), "\n"), " | ");
-  return ListedBug{best, cells.at(0), cells.at(2)};
+  return ListedBug{
+      best, cells.at(0), cells.at(2),
+      absl::StrContains(After(page, "\n## Differences that XLA may allow"),
+                        start)};
 }
 
 }  // namespace hlofuzz

@@ -16,6 +16,8 @@ struct ListedBug {
   // Both are Markdown.
   std::string symptom;
   std::string fails_on;
+  // Whether the row is among the differences that XLA may allow.
+  bool may_be_allowed = false;
 };
 
 // Returns the listed bug that has the kind and the stage of `verdict`, and

@@ -270,6 +270,9 @@ def test_xla_does_what_is_recorded_and_a_script_shows_it(name, tmp_path):
     record = json.loads((folder / "finding.json").read_text())
     report = (folder / "report.md").read_text()
     assert (folder / "repro.py").exists() and "It resembles" in report
+    allowed = (ROOT / "docs" / "xla-bugs.md").read_text().partition("\n## Differences that")[2]
+    like = re.search(r"It resembles (`\w+`)", report)[1]
+    assert ("XLA may allow that" in report) == (f"\n| {like} |" in allowed)
     assert record["script"] == "repro_jax.py" or name in BEYOND_JAX
     if record["script"] != "repro.py":
         script = (folder / record["script"]).read_text()
