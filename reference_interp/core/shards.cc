@@ -11,8 +11,12 @@ namespace hlofuzz {
 
 Value ZerosIn(const Domain& domain, const Shape& shape) {
   std::vector<Value> arrays;
-  for (const Shape& array : shape.Leaves())
-    arrays.push_back(domain.FromLiteral(Literal(array)));
+  for (const Shape& array : shape.Leaves()) {
+    // That type has no zero.
+    arrays.push_back(array.type() == ElementType::kF8E8M0FNU
+                         ? domain.Unknown(array)
+                         : domain.FromLiteral(Literal(array)));
+  }
   return Value::FromLeaves(shape, arrays);
 }
 

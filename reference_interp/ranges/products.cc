@@ -101,8 +101,9 @@ Box WithRoundings(const Box& box, size_t count, ElementType type) {
 Bounds SumInType(const RangeCall& call, const Bounds& lhs, const Bounds& rhs,
                  int roundings) {
   const ElementType type = lhs.type();
-  // An empty sum is zero, which this type cannot hold.
-  if (type == ElementType::kF8E8M0FNU && (lhs.size() == 0 || rhs.size() == 0))
+  // An empty sum and a convolution's padding are zero, which this type lacks.
+  if (type == ElementType::kF8E8M0FNU &&
+      (lhs.size() == 0 || rhs.size() == 0 || HasHiddenZeros(call.op)))
     return Bounds(UnknownBounds(call.op.shape().WithType(type)));
   Bounds result(Bounds::Exactly(Literal::Integer(type, 0))
                     .Splat(call.op.shape().WithType(type)));
@@ -196,7 +197,8 @@ absl::StatusOr<Value> SumProducts(const RangeCall& call) {
 
 // A backend may multiply what is outside a group by zero, or skip it.
 absl::StatusOr<Value> RaggedDot(const Invocation& op) {
-  return IsAllFinite(Bounds(op.operands[0])) &&
+  return op.operands[0].type() != ElementType::kF8E8M0FNU &&
+                 IsAllFinite(Bounds(op.operands[0])) &&
                  IsAllFinite(Bounds(op.operands[1]))
              ? structural::RaggedDot(op)
              : UnknownBounds(op.shape());

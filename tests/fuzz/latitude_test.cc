@@ -95,7 +95,17 @@ TEST(LatitudeTest, AGatherOfEmptySlicesHasNoElementsToGive) {
   EXPECT_THAT(OpinionOf(gather("{1,1}"), "s32[2] {0, 0}"), IsWrong());
 }
 
-TEST(LatitudeTest, AnEmptySumIsOpenInATypeWithoutZero) {
+TEST(LatitudeTest, AnImpliedZeroIsOpenInATypeWithoutZero) {
+  EXPECT_EQ(
+      OpinionOf("x = f8e8m0fnu[] constant(4)\n"
+                "r = f8e8m0fnu[] collective-permute(x), source_target_pairs={}",
+                "f8e8m0fnu[] nan"),
+      "undecided");
+  EXPECT_EQ(OpinionOf("x = f8e8m0fnu[1,1,1] constant({{{4}}})\n"
+                      "r = convolution(x, x), window={size=1 pad=1_-1}, "
+                      "dim_labels=bf0_oi0->bf0",
+                      "f8e8m0fnu[1,1,1] {{{nan}}}"),
+            "undecided");
   EXPECT_EQ(OpinionOf("e = f8e8m0fnu[0] constant({})\n"
                       "r = dot(e, e), lhs_contracting_dims={0}, "
                       "rhs_contracting_dims={0}",
