@@ -45,6 +45,10 @@ ERRORS_OF_XLA = (RuntimeError, ValueError, IndexError, OverflowError, SystemErro
 LIMITS_OF_SHARDY = ("doesn't support tuples", "expected CustomCallOp with a sharding attribute")
 # XLA:GPU says this of a collective on a type that its library lacks.
 LIMIT_OF_NCCL = "not supported by NCCL"
+# StableHLO lets a backend refuse the algorithm of a dot with an error.
+REFUSED_ALGORITHM = re.compile(
+    r"^INVALID_ARGUMENT: (Algorithm not supported|Unsupported [\w ]*algorithm)"
+)
 # A plugin takes only StableHLO, which lacks some ops.
 NO_STABLEHLO_OP = re.compile(r"=> StableHLO failed.*?legalize operation '([\w.]+)'", re.DOTALL)
 NO_SUCH_CALL = (
@@ -166,6 +170,7 @@ class Worker:
             lacks = (
                 status_code(error) in DECLINING_CODES
                 or any(limit in str(error) for limit in (*LIMITS_OF_SHARDY, LIMIT_OF_NCCL))
+                or REFUSED_ALGORITHM.search(str(error))
                 or self.import_declines(stablehlo)
             )
             raise Refusal("lacks" if lacks else "error", str(error)) from error

@@ -34,11 +34,14 @@ def test_a_jaxlib_that_cannot_be_driven_ends_the_command(
         ("INTERNAL: Seen floating point types of different precisions", "finding"),
         ("INTERNAL: failed to legalize operation", "finding"),
         ("INTERNAL: this op is not implemented or not supported", "finding"),
+        ("INVALID_ARGUMENT: the algorithm gave a wrong shape", "finding"),
+        ("INVALID_ARGUMENT: Unsupported dot precision algorithm: 5", "unjudged"),
+        ("INVALID_ARGUMENT: Algorithm not supported by this emitter", "unjudged"),
         ("UNIMPLEMENTED: no such kernel", "unjudged"),
         ("RESOURCE_EXHAUSTED: out of memory", "unjudged"),
     ],
 )
-def test_the_status_code_alone_says_that_jaxlib_lacks_something(
+def test_only_a_status_code_or_a_known_limit_says_that_jaxlib_lacks_something(
     hlofuzz, module, plant_in_jaxlib, message, verdict
 ):
     plant_in_jaxlib({"compiler": message})

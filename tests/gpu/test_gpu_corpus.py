@@ -94,7 +94,6 @@ RIGHT = {
     "scatter_in_map": lambda i: [written([1, 2], i, 10)[1] + np.int32(4)],
     "scatter_into_constant": lambda x: [np.zeros(1, np.int32)],
     "static_slice_of_dynamic_array": lambda x, n: [x[:n][:1]],
-    "x6_algorithm_in_loop_emitter": lambda x: [x @ x],
     "x9_algorithm": lambda x: [x @ x],
 }
 
