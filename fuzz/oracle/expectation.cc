@@ -27,9 +27,12 @@ struct LooserRanges {
   PinnedResults pinned;
 };
 constexpr LooserRanges kLooserRanges[] = {
-    {Premise::kNone, {.wide_shifts = false, .saturation = false}},
-    {Premise::kConversionSaturates, {.wide_shifts = false}},
-    {Premise::kWideShiftEmpties, {}},
+    {Premise::kNone,
+     {.wide_shifts = false, .saturation = false, .float_overflow = false}},
+    {Premise::kConversionSaturates,
+     {.wide_shifts = false, .float_overflow = false}},
+    {Premise::kWideShiftEmpties, {.float_overflow = false}},
+    {Premise::kNarrowFloatOverflows, {}},
 };
 
 Mismatch RestingOn(Premise premise, absl::string_view detail) {

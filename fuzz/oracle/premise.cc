@@ -22,6 +22,9 @@ constexpr PremiseWords kPremises[] = {
     {"wide-shift-empties",
      "; this is wrong only if a shift by the width or more moves every bit "
      "out, as XLA intends, though the specification leaves it open"},
+    {"narrow-float-overflows",
+     "; this is wrong only if a conversion to a float type without infinities "
+     "overflows as in ml_dtypes, though the specification leaves it open"},
 };
 
 }  // namespace

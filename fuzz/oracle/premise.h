@@ -18,6 +18,9 @@ enum class Premise : uint8_t {
   kConversionSaturates,
   // A shift by the width or more, or by a negative count, moves every bit out.
   kWideShiftEmpties,
+  // Converting a number beyond the range of a float type without infinities
+  // gives NaN, or the nearest limit if the type has no NaN either.
+  kNarrowFloatOverflows,
 };
 
 // Returns a name such as "overflow-wraps", or "none". Saved findings hold these

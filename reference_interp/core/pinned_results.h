@@ -12,6 +12,9 @@ struct PinnedResults {
   // A conversion to an integer gives 0 for NaN, and saturates for a float that
   // is out of range.
   bool saturation = true;
+  // A conversion to a float type without infinities gives NaN for a number that
+  // is out of range, or the nearest limit if the type has no NaN either.
+  bool float_overflow = true;
 };
 
 }  // namespace hlofuzz

@@ -148,7 +148,10 @@ Bounds ConvertTo(ElementType to, const Bounds& array, PinnedResults pinned) {
   if (from == to && IsKind(to, kBitKinds)) return array;
   Bounds result(array.shape().WithType(to));
   const auto converted = [&](const Range& part) {
-    return from == to ? part : Rounded(part, RealType(to));
+    if (from == to) return part;
+    const bool is_open = !pinned.float_overflow && !FormatOf(to).has_infinity &&
+                         part.has_numbers() && part.magnitude() > Largest(to);
+    return is_open ? Range::Anything() : Rounded(part, RealType(to));
   };
   for (int64_t i = 0; i < result.size(); ++i) {
     Box box;

@@ -283,6 +283,13 @@ TEST(LatitudeTest, WhatXlaPinsIsKnownAndTheFindingSaysSo) {
               HasSubstr("only if a conversion to an integer saturates"));
   EXPECT_THAT(OpinionOf(convert, "s8[4] {44, -128, 0, 6}"),
               AllOf(HasSubstr("expected 5"), Not(HasSubstr("only if"))));
+  const std::string narrow =
+      "r = f4e2m1fn[2] convert(f32[2] constant({-inf, 2}))";
+  EXPECT_EQ(OpinionOf(narrow, "f4e2m1fn[2] {-6, 2}"), "allowed");
+  EXPECT_THAT(OpinionOf(narrow, "f4e2m1fn[2] {0, 2}"),
+              HasSubstr("only if a conversion to a float type without"));
+  EXPECT_THAT(OpinionOf(narrow, "f4e2m1fn[2] {0, 4}"),
+              AllOf(HasSubstr("expected 2"), Not(HasSubstr("only if"))));
 }
 
 // 1 + 2^-9 + 2^-13, of which bf16 keeps one term and TF32 two.
