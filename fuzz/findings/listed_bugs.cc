@@ -62,6 +62,10 @@ std::optional<ListedBug> ListedBugLike(const Verdict& verdict,
                                        const Module& smallest) {
   const std::multiset<std::string> own = TraitsOfCase(smallest);
   const std::string outcome = absl::StrCat(verdict.kind, " in ", verdict.stage);
+  // The same code has another name on the target `xla` for the CPU.
+  const std::string as_on_xla = absl::StrReplaceAll(
+      outcome,
+      {{"xla-passes", "xla"}, {"gpu-algebraic-simplifier", "algsimp"}});
   std::string best;
   double best_likeness = 0.5;
   for (const auto& [path, table] : kListedFiles) {
@@ -70,7 +74,9 @@ std::optional<ListedBug> ListedBugLike(const Verdict& verdict,
     for (const absl::string_view row : absl::StrSplit(table, '\n')) {
       const std::vector<std::string> cells =
           absl::StrSplit(absl::StrReplaceAll(row, {{" or ", "\t"}}), '\t');
-      if (std::ranges::count(cells, outcome) == 0) continue;
+      if (std::ranges::count(cells, outcome) == 0 &&
+          std::ranges::count(cells, as_on_xla) == 0)
+        continue;
       const auto module = ParseModule(
           ListedText(absl::StrCat(folder, cells[0], ".hlo")), cells[0]);
       const double likeness =
