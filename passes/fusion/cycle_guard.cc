@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/container/flat_hash_set.h"
+#include "ir/graph/collectives.h"
 #include "passes/fusion/fuse_together.h"
 #include "passes/fusion/fusible.h"
 
@@ -18,6 +19,7 @@ constexpr int64_t kMaxLevelsApart = 32;
 CycleGuard::CycleGuard(const Computation& computation)
     : levels_(computation.id_limit()) {
   for (const Instruction* op : computation.PostOrder()) {
+    collectives_ += Communicates(*op) ? 1 : 0;
     for (const InstructionSpan inputs :
          {op->operands(), op->control_predecessors()}) {
       for (const Instruction* input : inputs)
@@ -30,8 +32,9 @@ CycleGuard::CycleGuard(const Computation& computation)
 Instruction* CycleGuard::TryToFuse(Instruction* first, Instruction* second) {
   const auto [low, high] =
       std::minmax({levels_[first->id()], levels_[second->id()]});
-  if (high - low > kMaxLevelsApart || !FitInOneKernel({first, second}) ||
-      MayReachIndirectly(first, second) || MayReachIndirectly(second, first)) {
+  if (collectives_ > 1 || high - low > kMaxLevelsApart ||
+      !FitInOneKernel({first, second}) || MayReachIndirectly(first, second) ||
+      MayReachIndirectly(second, first)) {
     return nullptr;
   }
   Instruction* fusion = FuseTogether({first, second});

@@ -9,7 +9,9 @@
 namespace hlofuzz {
 
 // Fuses pairs of kernels (fusible.h) of one computation, unless that would make
-// a cycle.
+// a cycle. It fuses nothing in a computation with several collectives, since a
+// fusion makes the users of each kernel wait for the inputs of both, which
+// could change the order of the collectives.
 //
 // The guard gives each instruction a level that is no lower than those of its
 // operands, and keeps that true as it fuses. So a search for a path can stop at
@@ -30,6 +32,7 @@ class CycleGuard {
 
   // Indexed by instruction id.
   std::vector<int64_t> levels_;
+  int64_t collectives_ = 0;
 };
 
 }  // namespace hlofuzz

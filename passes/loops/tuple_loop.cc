@@ -5,6 +5,7 @@
 
 #include "ir/directives/directives.h"
 #include "ir/graph/cloner.h"
+#include "ir/graph/collectives.h"
 #include "passes/inserter.h"
 
 namespace hlofuzz {
@@ -105,6 +106,8 @@ Instruction* TupleLoop::Initial(int64_t index) const {
              ? state->operand(index)
              : AddElement(state, index);
 }
+
+bool TupleLoop::MayRebuild() const { return !Communicates(*loop_); }
 
 void TupleLoop::Rebuild(DimSpan kept, absl::Span<const Hoisted> hoisted,
                         Rewriter& rewriter) const {

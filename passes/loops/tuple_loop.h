@@ -47,6 +47,10 @@ class TupleLoop {
   // get-tuple-element.
   Instruction* Initial(int64_t index) const;
 
+  // A rebuilt loop may run at another point, and run its body in another order.
+  // Other devices wait for collectives in order, so a loop with one must stay.
+  bool MayRebuild() const;
+
   // Replaces the loop by one whose state is the `kept` elements and then the
   // `hoisted` values. Nothing that remains may read a dropped element, except
   // that the loop's users may read an invariant one: they get its initial

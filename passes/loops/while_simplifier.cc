@@ -99,6 +99,7 @@ bool TrimState(Instruction* instruction, Rewriter& rewriter) {
   const LiveState live(*loop, rewriter.effects());
   const Dims kept = live.elements();
   if (kept.size() == loop->size() && !live.has_invariant_result()) return false;
+  if (!loop->MayRebuild()) return false;
   loop->Rebuild(kept, {}, rewriter);
   return true;
 }

@@ -88,6 +88,56 @@ TEST(ShardedCasesTest, AreValidAndOurPassesKeepTheirResults) {
   EXPECT_GT(agreed, 280);
 }
 
+TEST(ShardedCasesTest, LoopPassesKeepTheOrderOfCollectives) {
+  // The all-reduce reads invariant state, so it need not wait for the loop.
+  const Case test_case = {ParseValid(R"(
+    sum { a = s32[] parameter(0)  b = s32[] parameter(1)  r = add(a, b) }
+    condition {
+      s = (s32[], s32[], s32[]) parameter(0)
+      i = get-tuple-element(s), index=0
+      r = compare(i, s32[] constant(2)), direction=LT
+    }
+    body {
+      s = (s32[], s32[], s32[]) parameter(0)
+      i = get-tuple-element(s), index=0
+      k = get-tuple-element(s), index=2
+      x = s32[] collective-permute(multiply(k, k)), source_target_pairs={{0,0}}
+      r = tuple(add(i, s32[] constant(1)), x, k)
+    }
+    ENTRY main {
+      zero = s32[] constant(0)
+      loop = while(tuple(zero, zero, zero)), condition=condition, body=body
+      k = get-tuple-element(loop), index=2
+      r = s32[] all-reduce(k), to_apply=sum
+    })"),
+                          {}};
+  InterpTarget target;
+  for (const char* pass : {"while-simplifier", "while-invariant-code-motion"}) {
+    const Verdict verdict =
+        Judge(test_case, ParsePipeline(pass).value(), target);
+    EXPECT_EQ(verdict.outcome, Verdict::Outcome::kAgrees) << Describe(verdict);
+  }
+}
+
+TEST(ShardedCasesTest, FusionKeepsTheOrderOfCollectives) {
+  const Case test_case = {ParseValid(R"(
+    sum { a = s32[] parameter(0)  b = s32[] parameter(1)  r = add(a, b) }
+    ENTRY main {
+      x = s32[2] constant({1, 2})
+      zero = s32[] constant(0)
+      a = reduce(x, zero), dimensions={0}, to_apply=sum
+      first = s32[] collective-permute(a), source_target_pairs={{0,0}}
+      second = s32[2] all-reduce(x), to_apply=sum
+      b = reduce(second, zero), dimensions={0}, to_apply=sum
+      r = tuple(first, b)
+    })"),
+                          {}};
+  InterpTarget target;
+  const Verdict verdict = Judge(
+      test_case, ParsePipeline("horizontal-input-fusion").value(), target);
+  EXPECT_EQ(verdict.outcome, Verdict::Outcome::kAgrees) << Describe(verdict);
+}
+
 // Checks every candidate on the way.
 std::string ReducedWhile(Case test_case,
                          absl::FunctionRef<bool(Module&)> fails) {
