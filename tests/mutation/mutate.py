@@ -14,6 +14,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -54,10 +55,10 @@ class Builder:
         return subprocess.run(command, cwd=self._build, capture_output=True).returncode != 0
 
 
-def campaigns_for(mutant: Mutant, seconds: int) -> list[tuple[str, int]]:
-    """The flag and the seconds of each campaign."""
+def campaigns_for(folder: str, seconds: int) -> list[tuple[str, int]]:
+    """The flag and the seconds of each campaign on a mutant in that folder of passes/."""
     # Only the CUDA targets lower a module.
-    if mutant.file.parent.name == "lowering":
+    if folder == "lowering":
         return [("--target=cuda-host", seconds)]
     # Only sharded cases have collectives.
     sharded = max(seconds // 5, 1)
@@ -93,12 +94,21 @@ def main() -> None:
     caller_maps = [TOP / f"ir/graph/{name}.cc" for name in CALLER_MAPS]
     builder = Builder(args.build)
 
+    # If the unchanged build has a finding, every mutant would count as caught.
+    with tempfile.TemporaryDirectory() as scratch:
+        unchanged = Path(shutil.copy(args.build / "hlofuzz", scratch))
+        for flag, seconds in campaigns_for("", args.seconds) + campaigns_for(
+            "lowering", args.seconds
+        ):
+            if is_caught(unchanged, flag, seconds, args.seed):
+                sys.exit(f"hlofuzz fuzz --strict {flag} --seed={args.seed} fails without a mutant")
+
     def trial(mutant: Mutant) -> str:
         with tempfile.TemporaryDirectory() as folder:
             binary = builder.make(mutant, Path(folder))
             if binary is None:
                 return "do not compile"
-            campaigns = campaigns_for(mutant, args.seconds)
+            campaigns = campaigns_for(mutant.file.parent.name, args.seconds)
             caught = any(is_caught(binary, *campaign, args.seed) for campaign in campaigns)
         outcome = "caught" if caught else "survived"
         print(outcome, mutant.describe(TOP), flush=True)
