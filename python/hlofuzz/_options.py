@@ -46,7 +46,7 @@ class Options:
     """For cuda-host (default: the one that built hlofuzz)."""
 
     strict: bool | None = None
-    """A pass that declines a module has an error."""
+    """A pass that declines a module, or makes one that cannot run, has an error."""
 
     timeout: float | str | None = None
     """A pass or a target that takes longer hangs (default: 20s)."""

@@ -23,6 +23,7 @@ from pathlib import Path
 from mutants import Mutant, slips_in, weakened_preconditions_in
 
 TOP = Path(__file__).resolve().parents[2]
+CORES = len(os.sched_getaffinity(0))
 CALLER_MAPS = ["instruction", "computation", "module", "call_context"]
 
 
@@ -80,6 +81,18 @@ def is_caught(binary: Path, flag: str, seconds: int, seed: int) -> bool:
         return campaign.wait() not in (0, 3)
 
 
+def check_unchanged_build(build: Path, seconds: int, seed: int) -> None:
+    """If that build had a finding, every mutant would count as caught."""
+
+    def check(campaign: tuple[str, int]) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            if is_caught(Path(shutil.copy(build / "hlofuzz", folder)), *campaign, seed):
+                sys.exit(f"`hlofuzz fuzz --strict {campaign[0]} --seed={seed}` fails unchanged")
+
+    with ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(check, campaigns_for("lowering", seconds) + campaigns_for("", seconds)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=TOP / "build" / "release")
@@ -94,14 +107,7 @@ def main() -> None:
     caller_maps = [TOP / f"ir/graph/{name}.cc" for name in CALLER_MAPS]
     builder = Builder(args.build)
 
-    # If the unchanged build has a finding, every mutant would count as caught.
-    with tempfile.TemporaryDirectory() as scratch:
-        unchanged = Path(shutil.copy(args.build / "hlofuzz", scratch))
-        for flag, seconds in campaigns_for("", args.seconds) + campaigns_for(
-            "lowering", args.seconds
-        ):
-            if is_caught(unchanged, flag, seconds, args.seed):
-                sys.exit(f"hlofuzz fuzz --strict {flag} --seed={args.seed} fails without a mutant")
+    check_unchanged_build(args.build, args.seconds, args.seed)
 
     def trial(mutant: Mutant) -> str:
         with tempfile.TemporaryDirectory() as folder:
@@ -118,7 +124,7 @@ def main() -> None:
         print(f"sampling {count} of {len(pending)} {kind}", flush=True)
         random.Random(args.seed).shuffle(pending)
         tally: Counter[str] = Counter()
-        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        with ThreadPoolExecutor(CORES) as pool:
             while pending and (lacking := count - tally["caught"] - tally["survived"]) > 0:
                 tally.update(pool.map(trial, pending[:lacking]))
                 del pending[:lacking]
