@@ -28,7 +28,7 @@ namespace {
 int64_t RoomFor(const Profile& profile, Choices& choices, Features& features) {
   // The partitioner takes one op at a time, and the bugs of many would hide
   // each other.
-  if (features.mesh.has_value())
+  if (features.mesh.has_value() && profile.aim != Aim::kOwnPasses)
     return std::max<int64_t>(profile.size / choices.OneOf({12, 6, 6, 2}), 2);
   // Large arrays are slow, and their bugs need few instructions.
   if (features.scale == Scale::kLarge) return profile.size / 3;
