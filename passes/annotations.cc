@@ -76,6 +76,19 @@ Annotations::Annotations(const Module& module)
   }
 }
 
+absl::Status Annotations::CheckKeepsOrder(const Annotations& before) const {
+  if (before.control_edges_.empty()) return absl::OkStatus();
+  for (const Computation* computation : module_->computations()) {
+    const auto had = before.control_edges_.find(computation);
+    if (had == before.control_edges_.end()) continue;
+    const auto has = control_edges_.find(computation);
+    HLO_CHECKER_REQUIRES(
+        "order", has != control_edges_.end() && has->second >= had->second, "%",
+        computation->name(), " has lost a control edge");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status Annotations::CheckKeeps(const Annotations& before) const {
   HLO_RETURN_IF_ERROR(collectives_.CheckKeeps(before.collectives_));
   HLO_CHECKER_REQUIRES(
@@ -86,16 +99,9 @@ absl::Status Annotations::CheckKeeps(const Annotations& before) const {
   HLO_CHECKER_REQUIRES("metadata",
                        heavy_ops_have_metadata_ || !before.all_have_metadata_,
                        "a product or a caller has none, though all had");
-  if (before.control_edges_.empty() && before.readers_.empty())
-    return absl::OkStatus();
+  HLO_RETURN_IF_ERROR(CheckKeepsOrder(before));
+  if (before.readers_.empty()) return absl::OkStatus();
   for (const Computation* computation : module_->computations()) {
-    if (const auto had = before.control_edges_.find(computation);
-        had != before.control_edges_.end()) {
-      const auto has = control_edges_.find(computation);
-      HLO_CHECKER_REQUIRES(
-          "order", has != control_edges_.end() && has->second >= had->second,
-          "%", computation->name(), " has lost a control edge");
-    }
     for (const Instruction* op : computation->instructions()) {
       const auto was = before.readers_.find(op);
       if (was == before.readers_.end() ||

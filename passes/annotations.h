@@ -32,6 +32,8 @@ class Annotations {
 
   // `before` is the snapshot of the same module from before the pass.
   absl::Status CheckKeeps(const Annotations& before) const;
+  // Runs only the checker named "order".
+  absl::Status CheckKeepsOrder(const Annotations& before) const;
 
  private:
   // Tracks whether a group of computations or instructions all have the same

@@ -9,13 +9,17 @@
 namespace hlofuzz {
 
 bool IsRewritable(const Computation& computation) {
+  const auto forbids = [](const Instruction* caller) {
+    // A rewrite of a fusion may drop an operand, and so change its parent too.
+    if (caller->Is(Opcode::kFusion))
+      return caller->Get(attr::kFusionKind) == FusionKind::kCustom ||
+             !IsRewritable(*caller->parent());
+    return caller->Is(Opcode::kOpaque) || caller->Is(Opcode::kCustomCall) ||
+           caller->Is(Opcode::kAsyncStart) || caller->Is(Opcode::kScan);
+  };
   return !computation.is_removed() &&
-         std::ranges::none_of(computation.call_sites(), [](const auto& site) {
-           return site.member->Is(Opcode::kOpaque) ||
-                  site.member->Is(Opcode::kCustomCall) ||
-                  site.member->Is(Opcode::kAsyncStart) ||
-                  site.member->Is(Opcode::kScan) ||
-                  site.member->Get(attr::kFusionKind) == FusionKind::kCustom;
+         std::ranges::none_of(computation.call_sites(), [&](const auto& site) {
+           return forbids(site.member);
          });
 }
 

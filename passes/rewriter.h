@@ -13,7 +13,7 @@ namespace hlofuzz {
 
 // Whether a pass may change the instructions of `computation`. It may not if a
 // caller has rules that hlofuzz does not know: an opaque op, a custom-call, an
-// async op, a scan or a custom fusion.
+// async op, a scan or a custom fusion. The same goes for a fusion inside those.
 bool IsRewritable(const Computation& computation);
 
 // Whether `instruction` is *placed*: it says where it runs, with a sharding or

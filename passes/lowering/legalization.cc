@@ -32,6 +32,8 @@ void Supersede(Instruction* old_value, Instruction* new_value) {
                               old_value->uses().end());
   for (const auto [user, index] : uses) user->SetOperand(index, new_value);
   if (old_value->is_root()) computation.set_root(new_value);
+  for (Instruction* predecessor : old_value->control_predecessors())
+    new_value->AddControlPredecessor(predecessor);
   for (Instruction* successor : old_value->control_successors())
     successor->AddControlPredecessor(new_value);
   computation.Remove(old_value);

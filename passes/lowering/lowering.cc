@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "ir/check/invariants.h"
 #include "ir/graph/call_context.h"
+#include "passes/annotations.h"
 #include "passes/lowering/stages.h"
 
 namespace hlofuzz {
@@ -42,9 +43,13 @@ absl::StatusOr<Lowering> Lower(
   Lowering lowering = {options, module.Clone()};
   for (const LoweringStage& stage : stages) {
     if (observer) observer(stage.name, *lowering.module);
+    const Annotations before(*lowering.module);
     absl::Status status = stage.run(lowering);
     if (Declines(status)) return WithContext(status, stage.name);
     if (status.ok()) status = CheckInvariants(*lowering.module);
+    // Once there is a schedule, it holds the order, and the edges may go.
+    if (status.ok() && lowering.schedule.empty())
+      status = Annotations(*lowering.module).CheckKeepsOrder(before);
     if (status.ok() && stage.check != nullptr) status = stage.check(lowering);
     if (!status.ok())
       return Internal("after ", stage.name, ": ", status.message());

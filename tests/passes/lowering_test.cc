@@ -115,6 +115,31 @@ TEST(LoweringTest, AProgramPrintsItsLaunchesCopiesAndLoops) {
                     HasSubstr("= dynamic-update-slice(f32[64]")));
 }
 
+constexpr absl::string_view kOrderedAnnotation = R"(
+    x = f32[4] parameter(0)
+    first = negate(x)
+    noted = f32[4] custom-call(x), custom_call_target="Sharding", control-predecessors={first}
+    r = tuple(noted, first))";
+
+TEST(LoweringTest, WhatReplacesAnAnnotationInheritsItsControlEdges) {
+  Lowering lowering = {.module = ParseValid(kOrderedAnnotation)};
+  ASSERT_TRUE(Legalize(lowering).ok());
+  const Module& module = *lowering.module;
+  EXPECT_THAT(module.entry()->root()->operand(0)->control_predecessors(),
+              ::testing::ElementsAre(InstructionNamed(module, "first")));
+}
+
+TEST(LoweringCheckersTest, AStageMayNotDropAControlEdge) {
+  const auto drop = [](Lowering& lowering) {
+    InstructionNamed(*lowering.module, "noted")->ClearControlPredecessors();
+    return absl::OkStatus();
+  };
+  EXPECT_THAT(
+      MessageOf(Lower(*ParseValid(kOrderedAnnotation), {}, {{"drop", drop}})
+                    .status()),
+      HasSubstr("has lost a control edge"));
+}
+
 TEST(LoweringCheckersTest, AScheduleHoldsEachInstructionOnceAfterItsOperands) {
   Lowering lowering = Lowered(kChain);
   std::vector<Instruction*>& order =
