@@ -77,17 +77,29 @@ Instruction* CallAgain(Scope& scope) {
 }
 
 Instruction* Fusion(Scope& scope) {
+  Choices& choices = scope.choices();
+  Families families = kElementwiseFamily | kMovementFamily;
+  FusionKind kind = FusionKind::kLoop;
+  // A dump may hold fusions that none of our passes would make. For XLA the
+  // contents matter less, since hlofuzz inlines fusions before jaxlib runs.
+  if (scope.features().beyond_xla && choices.Percent(25)) {
+    families |= kIndexingFamily | kReductionFamily | kNumericalFamily |
+                kAlgebraFamily | kCallFamily;
+    kind = choices.OneOf({FusionKind::kLoop, FusionKind::kInput,
+                          FusionKind::kOutput, FusionKind::kCustom});
+  }
   const InstructionList arguments = SomeArrays(scope);
-  Scope callee(scope, "fused_computation",
-               kElementwiseFamily | kMovementFamily);
+  Scope callee(scope, "fused_computation", families);
   TakeArguments(callee, scope, arguments);
-  Instruction* fusion =
-      scope.Op(Opcode::kFusion, arguments,
-               {.attributes = {attr::kFusionKind, FusionKind::kLoop},
-                .callees = {FinishFunction(callee)}});
-  return fusion->shape().is_array() && scope.choices().Percent(30)
-             ? ApplyElementwise(scope, scope.Offer(fusion))
-             : fusion;
+  Instruction* fusion = scope.Op(Opcode::kFusion, arguments,
+                                 {.attributes = {attr::kFusionKind, kind},
+                                  .callees = {FinishFunction(callee)}});
+  if (!fusion->shape().is_array()) return fusion;
+  if (choices.Percent(30)) return ApplyElementwise(scope, scope.Offer(fusion));
+  // Our fusion passes merge a fusion into those that read it.
+  if (!scope.features().beyond_xla || !choices.Percent(45)) return fusion;
+  scope.Suggest(fusion);
+  return Fusion(scope);
 }
 
 Instruction* Map(Scope& scope) {

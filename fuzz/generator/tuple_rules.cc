@@ -19,6 +19,8 @@ Instruction* Pack(Scope& scope) {
       element = scope.Op(Opcode::kTuple, {element});
     elements.push_back(element);
   }
+  if (scope.features().beyond_xla && scope.choices().Percent(5))
+    elements.push_back(scope.Op(Opcode::kTuple, {}));
   return scope.Op(Opcode::kTuple, elements);
 }
 

@@ -101,7 +101,8 @@ bool Editor::EditAnywhere() {
   const bool keeps_focus = !in_focus.empty() && choices_.Percent(80);
   return TryAt(
       keeps_focus ? in_focus : sites,
-      {InstructionEdits(), StructureEdits(), RootEdits(), TwinEdits()});
+      {InstructionEdits(), StructureEdits(), RootEdits(), TwinEdits(),
+       features_.beyond_xla ? UnusedEdits() : absl::Span<const Edit>()});
 }
 
 bool Editor::EditIn(const Computation& computation) {

@@ -32,6 +32,8 @@ absl::Span<const Edit> TwinEdits();
 absl::Span<const Edit> StructureEdits();
 // These change which instruction is the root of a callee.
 absl::Span<const Edit> RootEdits();
+// These add dead code and side effects, for hlofuzz's own passes.
+absl::Span<const Edit> UnusedEdits();
 
 // Chooses edits and their places in one case, and holds what edits share.
 class Editor {

@@ -1,0 +1,61 @@
+// Edits that leave instructions which nothing uses. A pass may remove such dead
+// code, unless it has a side effect. Only cases for hlofuzz's own passes get
+// these edits, because XLA does not know the custom-call that they add.
+
+#include <string>
+
+#include "fuzz/generator/near_misses/editor.h"
+#include "ir/custom_call/registry.h"
+#include "passes/inserter.h"
+
+namespace hlofuzz {
+namespace {
+
+// Adds a side effect that reads `op`, which may be a parameter or a root.
+bool AddSideEffect(Editor& /*editor*/, Instruction* op) {
+  if (!RunsInSequence(*op)) return false;
+  Attributes attributes(attr::kCustomCallTarget, std::string(kReverseTarget));
+  attributes.Set(attr::kCustomCallHasSideEffect, true);
+  Inserter(*op).Shaped(Opcode::kCustomCall, Shape::Tuple({op->shape()}), {op},
+                       attributes);
+  return true;
+}
+
+// A callee has few instructions beside the entry's, but its side effects matter
+// to more passes. So this gives one to about half of the callees.
+bool AddSideEffectsToCallees(Editor& editor, Instruction* op) {
+  Choices& choices = editor.choices();
+  bool has_added = false;
+  for (const Computation* callee : op->parent()->parent()->computations()) {
+    if (callee->is_entry() || !editor.MayEdit(*callee) || choices.Percent(50))
+      continue;
+    Instruction* read = choices.Percent(30)
+                            ? callee->root()
+                            : choices.OneOf(callee->instructions());
+    if (IsOrdinary(*read)) has_added |= AddSideEffect(editor, read);
+  }
+  return has_added;
+}
+
+// Returns fewer results from the entry, and keeps all that computed the others.
+bool DropResults(Editor& editor, Instruction* op) {
+  Computation& entry = *op->parent()->parent()->entry();
+  Instruction* root = entry.root();
+  if (!root->Is(Opcode::kTuple) || root->operand_count() < 2) return false;
+  InstructionList results = {root->operand(0)};
+  for (Instruction* result : root->operands().subspan(1)) {
+    editor.KeepDead(result);
+    if (editor.choices().Percent(50)) results.push_back(result);
+  }
+  entry.set_root(Inserter(*root).Tuple(results));
+  return true;
+}
+
+constexpr Edit kUnusedEdits[] = {
+    {AddSideEffect, 2}, {AddSideEffectsToCallees, 6}, {DropResults, 3}};
+
+}  // namespace
+
+absl::Span<const Edit> UnusedEdits() { return kUnusedEdits; }
+
+}  // namespace hlofuzz
