@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "fuzz/editing/shardings.h"
 #include "ir/ops/op_table.h"
 
@@ -39,7 +40,17 @@ std::optional<Direction> DirectionOf(const Instruction& op) {
 }
 
 bool Crops(const Instruction& op) {
-  return op.Is(Opcode::kPad) && !OnlyAdds(op.Get(attr::kPadding));
+  return !OnlyAdds(op.Get(attr::kPadding)) ||
+         std::ranges::any_of(op.Get(attr::kWindow), [](const WindowDim& dim) {
+           return std::min(dim.pad_low, dim.pad_high) < 0;
+         });
+}
+
+bool Dilates(const Instruction& op) {
+  return std::ranges::any_of(op.Get(attr::kPadding), &PadDim::interior) ||
+         std::ranges::any_of(op.Get(attr::kWindow), [](const WindowDim& dim) {
+           return dim.base_dilation > 1;
+         });
 }
 
 // The reducer leaves another type than s32 or f32 only if the bug needs it.
@@ -84,7 +95,7 @@ bool Trigger::Mark::Fits(const Instruction* op) const {
          (!reads_constant || std::ranges::any_of(op->operands(), IsConstant)) &&
          (!reads_twice || ReadsTwice(*op)) &&
          (!direction.has_value() || direction == DirectionOf(*op)) &&
-         crops == Crops(*op);
+         crops == Crops(*op) && dilates == Dilates(*op);
 }
 
 Trigger Trigger::Of(const Module& reduced) {
@@ -97,7 +108,7 @@ Trigger Trigger::Of(const Module& reduced) {
           {op->opcode(), KindsThatMatter(*op),
            computation->is_entry() &&
                std::ranges::any_of(op->operands(), IsConstant),
-           ReadsTwice(*op), DirectionOf(*op), Crops(*op)});
+           ReadsTwice(*op), DirectionOf(*op), Crops(*op), Dilates(*op)});
     }
   }
   return trigger;
@@ -111,13 +122,15 @@ Trigger Trigger::Of(absl::Span<const std::string> ops) {
           {std::nullopt, label.starts_with("complex") ? kComplexKind
                          : label.starts_with("float") ? kFloatKind
                                                       : kBitKinds});
-    } else if (label == "pad-cropping" || label.ends_with("pad+negative")) {
+    } else if (label == "pad-cropping") {
       trigger.marks_.push_back({.opcode = Opcode::kPad, .crops = true});
     } else {
       trigger.marks_.push_back(
-          {label.starts_with("while")
-               ? Opcode::kWhile
-               : OpcodeNamed(label.substr(0, label.find('+')))});
+          {.opcode = label.starts_with("while")
+                         ? Opcode::kWhile
+                         : OpcodeNamed(label.substr(0, label.find('+'))),
+           .crops = absl::StrContains(label, "+negative"),
+           .dilates = absl::StrContains(label, "+dilated")});
     }
   }
   return trigger;

@@ -43,8 +43,11 @@ class Trigger {
     // The direction of a compare. Mirrored directions, such as LT and GT, count
     // as the same.
     std::optional<Direction> direction = std::nullopt;
-    // Whether the op is a pad with negative padding.
+    // Whether the op's padding or window has negative padding, and whether it
+    // puts holes between elements. Such forms have bugs of their own, so an op
+    // fits only if it has the same forms.
     bool crops = false;
+    bool dilates = false;
   };
 
   std::vector<Mark> marks_;

@@ -227,6 +227,24 @@ TEST(TriggerTest, TellsAPadThatCropsFromOneThatAdds) {
   EXPECT_FALSE(Trigger::Of(*adds).HoldsAt(*crops->entry()->root()));
 }
 
+TEST(TriggerTest, ABugInPlainWindowsIsNoReasonToShunDilatedOnes) {
+  const auto pooling = [](absl::string_view window) {
+    return ParseValid(absl::StrCat(
+        "sum { a = s32[] parameter(0)  b = s32[] parameter(1)  r = add(a, b) }"
+        "ENTRY m { x = s32[4] parameter(0)  v = s32[] parameter(1)  "
+        "r = reduce-window(x, v), to_apply=sum, window={",
+        window, "} }"));
+  };
+  const auto plain = pooling("size=2");
+  const auto dilated = pooling("size=2 lhs_dilate=2");
+  EXPECT_FALSE(Trigger::Of(*plain).HoldsAt(*dilated->entry()->root()));
+  for (const Trigger& trigger :
+       {Trigger::Of(*dilated), Trigger::Of({"reduce-window+dilated"})}) {
+    EXPECT_TRUE(trigger.HoldsAt(*dilated->entry()->root()));
+    EXPECT_FALSE(trigger.HoldsAt(*plain->entry()->root()));
+  }
+}
+
 TEST(OffspringTest, HasOpsOfBothParentsAndPassesItsTarget) {
   const std::string first = PrintModule(*ParseValid(kLayer));
   const std::string second = PrintModule(*ParseValid(
