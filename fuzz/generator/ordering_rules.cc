@@ -61,8 +61,8 @@ Instruction* UniformNumbers(Scope& scope) {
   Choices& choices = scope.choices();
   const Shape shape = RandomShape(scope, kIntegerKinds | kFloatKind);
   if (IsStorageType(shape.type())) return nullptr;
-  // XLA's semantics of RngUniform list no integer type of under 32 bits.
-  if (IsInteger(shape.type()) && BitWidth(shape.type()) < 32 &&
+  // XLA's semantics of RngUniform list no narrower types than these.
+  if (BitWidth(shape.type()) < (IsInteger(shape.type()) ? 32 : 16) &&
       !scope.features().beyond_xla)
     return nullptr;
   const int64_t low =
