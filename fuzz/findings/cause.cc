@@ -144,6 +144,12 @@ bool IsSameFailure(const Verdict& a, const Verdict& b) {
          WithFactsOfFormat1(a).premise == WithFactsOfFormat1(b).premise;
 }
 
+bool StillShows(const Verdict& smaller, const Verdict& original) {
+  return IsSameFailure(smaller, original) ||
+         (Cause::Of(smaller) == Cause::Of(original) &&
+          WithFactsOfFormat1(smaller).premise == Premise::kNone);
+}
+
 bool HasNoDiff(absl::string_view stage) {
   return stage == "import" || stage == "codegen";
 }

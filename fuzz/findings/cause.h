@@ -53,6 +53,11 @@ absl::StatusOr<std::vector<Cause>> ReadKnownCauses(const std::string& path);
 // Whether two findings are the same failure, as far as their verdicts tell.
 bool IsSameFailure(const Verdict& a, const Verdict& b);
 
+// Whether `smaller`, the verdict on a reduced case, still shows the failure
+// `original`. It may rest on no premise where the original rests on one, since
+// the op that needed the premise may have had no part in the bug.
+bool StillShows(const Verdict& smaller, const Verdict& original);
+
 // Whether `stage` is one of a target's stages whose work no pair of dumps
 // shows.
 bool HasNoDiff(absl::string_view stage);

@@ -73,10 +73,13 @@ absl::StatusOr<size_t> Failure::operator()(
     const auto same =
         std::ranges::find_if(verdicts, [&](const Verdict& verdict) {
           return verdict.blame == verdict_.blame &&
-                 IsSameFailure(verdict, verdict_);
+                 StillShows(verdict, verdict_) &&
+                 !(needs_no_premise_ && verdict.premise != Premise::kNone);
         });
-    if (same != verdicts.end() && !NeedsEstimates(*same))
-      is_convicted_by_ranges_ = true;
+    if (same != verdicts.end()) {
+      is_convicted_by_ranges_ |= !NeedsEstimates(*same);
+      needs_no_premise_ |= same->premise == Premise::kNone;
+    }
     candidates = candidates.first(same - verdicts.begin());
   }
   return candidates.size();

@@ -33,7 +33,8 @@ class Failure {
 
   // This is a Predicate (fuzz/reducer/reducer.h). Once a candidate's result has
   // left its allowed ranges, which is a proof, no later candidate is accepted
-  // on the statistical evidence of the noise alone.
+  // on the statistical evidence of the noise alone. Likewise, once a candidate
+  // is wrong without a premise (premise.h), all later ones must be.
   absl::StatusOr<size_t> operator()(
       absl::Span<const Candidate> candidates) const;
 
@@ -41,6 +42,7 @@ class Failure {
   JudgePool* pool_;
   Verdict verdict_;
   mutable bool is_convicted_by_ranges_ = false;
+  mutable bool needs_no_premise_ = false;
   int repeat_;
   int runs_ = 0;
   int failures_ = 0;

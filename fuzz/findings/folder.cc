@@ -161,7 +161,7 @@ absl::StatusOr<Finding> ConfirmAndSave(const Dossier& dossier,
         JudgeIsolated({smallest.test_case, smallest.pipeline, std::nullopt,
                        exhibits.path(), NeedsEstimates(dossier.verdict)},
                       setup));
-    if (!IsSameFailure(again, dossier.verdict)) continue;
+    if (!StillShows(again, dossier.verdict)) continue;
     finding.verdict = again;
     // These tell of the original, whose instructions the user knows.
     finding.verdict.first_wrong = dossier.verdict.first_wrong;

@@ -98,7 +98,7 @@ std::vector<std::string> OpsThatWereRewritten(const Candidate& reduced,
   const absl::StatusOr<Verdict> again = JudgeIsolated(task, setup);
   const auto before = ReadModule(exhibits.path() / "before.hlo");
   const auto after = ReadModule(exhibits.path() / "after.hlo");
-  if (!again.ok() || !IsSameFailure(*again, verdict) || !before.ok() ||
+  if (!again.ok() || !StillShows(*again, verdict) || !before.ok() ||
       !after.ok())
     return {};
   return RewrittenOps(**before, **after);

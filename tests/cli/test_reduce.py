@@ -138,3 +138,19 @@ def test_inputs_go_along_with_a_module_that_cannot_run(hlofuzz, module, tmp_path
     assert instructions(tmp_path / "small.hlo") == 2
     assert 0x41424344 in np.load(tmp_path / "small.inputs.npz")["arr_0"]
     hlofuzz("reduce", file, "--inputs=none.npz", "--test=true", "--output=small.hlo", status=2)
+
+
+def test_an_overflow_that_has_no_part_in_the_bug_is_reduced_away(planted, tmp_path):
+    (tmp_path / "m.hlo").write_text(
+        "ENTRY m { x = s32[] parameter(0)  y = s32[] parameter(1)"
+        "  square = multiply(x, x)  ROOT r = subtract(square, y) }"
+    )
+    np.savez(tmp_path / "in.npz", np.int32(65537), np.int32(1))
+    flags = ["--passes=planted-out-of-range", "--inputs=in.npz"]
+    before = planted("check", "m.hlo", *flags, status=1)
+    assert "only if signed overflow wraps" in before.stdout
+    done = planted("reduce", "m.hlo", *flags, "--output=small.hlo")
+    assert "multiply" not in (tmp_path / "small.hlo").read_text()
+    command = done.stdout.split("repeat: ")[1]
+    after = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    assert after.returncode == 1 and "overflow" not in after.stdout
