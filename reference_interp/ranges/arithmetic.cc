@@ -78,9 +78,8 @@ double ErrorOfRoundings(double count, ElementType type) {
   return error < 0x1p-10 ? 1.01 * error : std::expm1(1.1 * error);
 }
 
-Range Result(Range range, ElementType type) {
-  if (BitWidth(type) <= 8) range = WithRounding(range, ComputedIn(type));
-  return WithEitherZero(WithRounding(range, type));
+Range Result(const Range& range, ElementType type) {
+  return WithEitherZero(WithRoundingOfResult(range, type));
 }
 
 // The allowance for the rounding of the logarithms in a ScaledSum.

@@ -30,7 +30,7 @@ Range Approximately(Range range, ElementType type) {
   range = Widened(range, FunctionTolerance(type), floor);
   if (real.low > 0) range.low = std::max(range.low, 0.0);
   if (real.high < 0) range.high = std::min(range.high, -0.0);
-  return WithEitherZero(WithRounding(range, type));
+  return WithEitherZero(WithRoundingOfResult(range, type));
 }
 
 // For a function that is monotonic from `first` to `last`, and NaN outside.
@@ -270,7 +270,7 @@ Range ApplyToRanges(Opcode opcode, const Range& a, const Range& b,
 Range WithTolerance(const Range& range, const ResultAccuracy& accuracy,
                     ElementType type) {
   const double in_ulps = 2 * accuracy.ulps * UnitRoundoff(type);
-  return WithRounding(
+  return WithRoundingOfResult(
       Widened(range, accuracy.relative + in_ulps,
               accuracy.absolute + in_ulps * SmallestNormal(type)),
       type);

@@ -207,7 +207,7 @@ Range SpecialRange(SpecialFunction function, const Range& given,
   if (!y.is_finite()) return Range::Anything();
   // The terms of the reflection formula may be larger than their sum.
   const double terms = x.low < 0 ? std::abs(at(1 - x.low)) : 0;
-  return WithRounding(Widened(y, error, error * (1 + terms)), type);
+  return WithRoundingOfResult(Widened(y, error, error * (1 + terms)), type);
 }
 
 }  // namespace

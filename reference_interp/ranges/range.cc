@@ -173,6 +173,12 @@ Range WithRounding(Range range, ElementType type) {
   return range;
 }
 
+Range WithRoundingOfResult(const Range& range, ElementType type) {
+  return WithRounding(
+      BitWidth(type) <= 8 ? WithRounding(range, ComputedIn(type)) : range,
+      type);
+}
+
 Range WithEitherZero(Range range) {
   if (range.low == 0) range.low = -0.0;
   if (range.high == 0) range.high = 0.0;

@@ -155,6 +155,10 @@ Range WithFlushing(Range range, ElementType type);
 // f32, and flushed.
 Range WithRounding(Range range, ElementType type);
 
+// As WithRounding, for the result of an op, which XLA may first round to
+// ComputedIn(type). That may overflow to an infinity that `type` lacks.
+Range WithRoundingOfResult(const Range& range, ElementType type);
+
 // If an end of `range` is a zero, widens it to hold both -0 and +0.
 Range WithEitherZero(Range range);
 
