@@ -16,6 +16,7 @@
 #include "fuzz/case/files.h"
 #include "fuzz/findings/cause.h"
 #include "fuzz/findings/folder.h"
+#include "fuzz/findings/grouping.h"
 
 namespace hlofuzz {
 namespace {
@@ -24,8 +25,19 @@ namespace fs = std::filesystem;
 
 constexpr int64_t kOfNoCampaign = std::numeric_limits<int64_t>::max();
 
-// Triage takes the ops of an earlier cause out of a case, to see if it still
-// fails. A reduced case that has them would not.
+// Whether `later`, whose reduced case is `reduced`, may be a bug that needs
+// other ops besides those of `pattern`.
+bool NeedsMoreThan(const Cause& pattern, const Finding& later,
+                   const Module& reduced) {
+  return MayNeedOtherOps(later.verdict) &&
+         std::ranges::any_of(
+             reduced.entry()->instructions(),
+             [&](const Instruction* op) { return IsForeignTo(pattern, *op); });
+}
+
+// Whether triage would have counted `later` with `earlier`. Triage reruns a
+// case without some of its ops. Here the reduced case stands in for those runs,
+// since it needs each op that it has.
 bool Explains(const Finding& earlier, const Finding& later) {
   if (!MayRecurUnder(earlier, later.setup)) return false;
   if (earlier.cause == later.cause ||
@@ -46,11 +58,7 @@ bool Explains(const Finding& earlier, const Finding& later) {
   if (!module.ok() ||
       RarestOp(**module, *first, !earlier.patterns.empty()).empty())
     return false;
-  const auto is_foreign = [&](const Instruction* op) {
-    return IsForeignTo(*first, *op);
-  };
-  return earlier.patterns.empty() || !MayNeedOtherOps(later.verdict) ||
-         std::ranges::none_of((*module)->entry()->instructions(), is_foreign) ||
+  return earlier.patterns.empty() || !NeedsMoreThan(*first, later, **module) ||
          HasAllRewritesOf(Cause::Parse(earlier.cause).value_or(Cause()),
                           *second);
 }

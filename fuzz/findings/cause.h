@@ -58,28 +58,6 @@ bool IsSameFailure(const Verdict& a, const Verdict& b);
 // the op that needed the premise may have had no part in the bug.
 bool StillShows(const Verdict& smaller, const Verdict& original);
 
-// Whether `stage` is one of a target's stages whose work no pair of dumps
-// shows.
-bool HasNoDiff(absl::string_view stage);
-
-// Whether `later` is `earlier` again, perhaps with as many other rewrites of
-// the same pass beside it.
-bool HasAllRewritesOf(const Cause& earlier, const Cause& later);
-
-// Whether the fault may be in the code of a collective. Only reducing tells
-// such a fault from one of the op that needs the collective.
-bool MayLieInACollective(const Verdict& verdict);
-
-// Whether the failure may be a new bug although it needs the ops of a known
-// one. A stage of a compiler can have a bug in `reduce`, and another in
-// `reduce` of `dot`. On several devices that cannot be tested, because removing
-// an op changes the shardings of others.
-bool MayNeedOtherOps(const Verdict& verdict);
-
-// Whether `op` does work of its own, and neither is nor calls one of the ops of
-// `pattern`, which is from Cause::PatternOf.
-bool IsForeignTo(const Cause& pattern, const Instruction& op);
-
 // Of the ops of `cause`, takes the one that is rarest in `module`, and returns
 // its instructions. Empty if the module lacks any of the ops. Parameters,
 // constants, tuples and get-tuple-elements never count, since every module has

@@ -73,7 +73,8 @@ struct Finding {
   // any.
   std::string explaining_precision = {};
   // How many cases triage reduced because they seemed to need more ops than a
-  // pattern has, only to find this bug again. The count is not saved.
+  // pattern of this finding has, only to find a known bug. The count is not
+  // saved.
   int false_suspicions = 0;
 };
 

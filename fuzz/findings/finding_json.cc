@@ -122,6 +122,7 @@ std::string FindingToJson(const Finding& finding) {
       {{"versions",
         {{"hlofuzz", finding.version}, {"target", finding.verdict.version}}},
        {"of_a_campaign", finding.of_a_campaign},
+       {"of_the_target", finding.verdict.is_of_the_target},
        {"target", finding.setup.target.name},
        {"flags", FlagsToJson(finding.setup)}});
   json.update(CaseToJson(finding.original));
@@ -182,13 +183,14 @@ absl::StatusOr<Finding> FindingFromJson(absl::string_view text) try {
     finding.reduced = CaseFromJson(reduced);
     finding.first_wrong = reduced.at("first_wrong");
   }
-  // The record does not say whose failure it is, but lists hlofuzz's own
+  // An older record does not say whose failure it is, but lists hlofuzz's own
   // passes.
   const std::vector<std::string> passes =
       absl::StrSplit(finding.smallest().passes, ',');
   finding.verdict.is_of_the_target =
-      finding.verdict.kind != kind::kInternal &&
-      std::ranges::count(passes, finding.verdict.blame) == 0;
+      json.value("of_the_target",
+                 finding.verdict.kind != kind::kInternal &&
+                     std::ranges::count(passes, finding.verdict.blame) == 0);
   return finding;
 } catch (const Json::exception& error) {
   return JsonError(error);

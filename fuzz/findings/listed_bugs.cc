@@ -47,6 +47,20 @@ std::multiset<std::string> TraitsOfCase(const Module& module) {
   return traits;
 }
 
+// Which of sub-byte integers and floats of up to 8 bits a module has. Each kind
+// has its own bugs, whatever the ops are.
+TypeKinds NarrowKindsIn(const Module& module) {
+  TypeKinds kinds = 0;
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* op : computation->instructions()) {
+      const ElementType type = op->shape().type();
+      if (IsFloat(type) && BitWidth(type) <= 8) kinds |= kFloatKind;
+      if (IsInteger(type) && BitWidth(type) < 8) kinds |= kIntegerKinds;
+    }
+  }
+  return kinds;
+}
+
 double Likeness(const std::multiset<std::string>& a,
                 const std::multiset<std::string>& b) {
   std::vector<std::string> common;
@@ -79,8 +93,11 @@ std::optional<ListedBug> ListedBugLike(const Verdict& verdict,
         continue;
       const auto module = ParseModule(
           ListedText(absl::StrCat(folder, cells[0], ".hlo")), cells[0]);
-      const double likeness =
-          module.ok() ? Likeness(own, TraitsOfCase(**module)) : 0;
+      // A case that needs narrow types cannot explain one without them.
+      if (!module.ok() ||
+          (NarrowKindsIn(**module) & ~NarrowKindsIn(smallest)) != 0)
+        continue;
+      const double likeness = Likeness(own, TraitsOfCase(**module));
       if (likeness < best_likeness) continue;
       best_likeness = likeness;
       best = cells[0];

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "absl/strings/str_join.h"
+#include "fuzz/case/op_forms.h"
 #include "fuzz/editing/candidate.h"
 #include "fuzz/editing/shardings.h"
 #include "ir/directives/directives.h"
@@ -43,14 +44,8 @@ std::string FormOfTest(const Instruction& test) {
 // elements, and only at the edges.
 std::set<std::string> FormsOf(const Instruction& op) {
   std::set<std::string> forms;
-  for (const auto& [low, high, interior] : op.Get(attr::kPadding)) {
-    if (std::min(low, high) < 0) forms.emplace("negative");
-    if (interior > 0) forms.emplace("dilated");
-  }
-  for (const WindowDim& dim : op.Get(attr::kWindow)) {
-    if (std::min(dim.pad_low, dim.pad_high) < 0) forms.emplace("negative");
-    if (dim.base_dilation > 1) forms.emplace("dilated");
-  }
+  if (Crops(op)) forms.emplace("negative");
+  if (Dilates(op)) forms.emplace("dilated");
   if (!op.Is(Opcode::kWhile)) return forms;
   forms.insert(FormOfTest(*op.while_condition()->root()));
   for (const Instruction* step : StepsOfCounters(op)) {

@@ -5,6 +5,7 @@
 
 #include "base/status.h"
 #include "fuzz/case/files.h"
+#include "fuzz/findings/grouping.h"
 #include "fuzz/findings/op_labels.h"
 #include "fuzz/reducer/reductions.h"
 
@@ -14,9 +15,15 @@ namespace {
 // A case that seldom fails would get hundreds of fresh processes.
 constexpr std::chrono::seconds kTimeToConfirm(15);
 
-// How often a finding's cases may be reduced on suspicion of another bug, and
-// turn out to be that finding again.
-constexpr int kMaxFalseSuspicions = 3;
+// Whether to test the finding's next case for being another bug that needs more
+// ops. Each suspicion costs a reduction. So after a few false ones, each
+// further one halves the share of cases that are tested.
+bool IsWorthSuspecting(const Finding& finding) {
+  constexpr int kFreeSuspicions = 2;
+  const int halvings =
+      std::clamp(finding.false_suspicions - kFreeSuspicions, 0, 30);
+  return finding.count % (int64_t{1} << halvings) == 0;
+}
 
 // Nothing, if that leaves nothing, or a loop that does not end.
 std::optional<Candidate> WithoutCause(const Candidate& failing,
@@ -192,9 +199,10 @@ absl::Status Triage::Add(const Candidate& failing, const Verdict& verdict,
                                 : nullptr;
     group = GroupOf(cause, verdict, reduced);
     if (group == nullptr) group = GroupWithRewritesOf(cause);
-    if (recognition.needs_more_ops && group != nullptr &&
-        group->finding.has_value())
-      ++findings_[*group->finding].false_suspicions;
+    if (group != nullptr) {
+      for (const size_t suspected : recognition.insufficient)
+        ++findings_[suspected].false_suspicions;
+    }
     if (reduced != nullptr && !cause.ops.empty())
       dossier.patterns = {Cause::PatternOf(verdict, *reduced).ToString()};
   }
@@ -258,8 +266,10 @@ absl::StatusOr<Triage::Recognition> Triage::Recognize(Candidate& failing,
         WithoutCause(failing, group.cause, group.is_pattern, setup_.budget);
     absl::StatusOr<Failure> failure = Failure(pool_, unguessed);
     if (!rest.has_value()) {
-      if (IsEnough(group, failing, *failure)) return Recognition{&group};
-      fallback.needs_more_ops = true;
+      HLO_ASSIGN_OR_RETURN(const bool is_enough,
+                           IsEnough(group, failing, *failure));
+      if (is_enough) return Recognition{&group};
+      fallback.insufficient.insert(*group.finding);
       continue;
     }
     // To silence a case, one run that passes is too little: it may be flaky.
@@ -275,23 +285,29 @@ absl::StatusOr<Triage::Recognition> Triage::Recognize(Candidate& failing,
     HLO_RETURN_IF_ERROR(first.status());
     if (*first == 0) {
       failing = *std::move(rest);
-    } else if (IsEnough(group, failing, *failure)) {
-      return Recognition{&group};
-    } else {
-      fallback.needs_more_ops = true;
+      continue;
     }
+    HLO_ASSIGN_OR_RETURN(const bool is_enough,
+                         IsEnough(group, failing, *failure));
+    if (is_enough) return Recognition{&group};
+    fallback.insufficient.insert(*group.finding);
   }
   return fallback;
 }
 
-bool Triage::IsEnough(const Group& group, const Candidate& failing,
-                      const Failure& failure) {
+absl::StatusOr<bool> Triage::IsEnough(const Group& group,
+                                      const Candidate& failing,
+                                      const Failure& failure) {
   if (!group.is_pattern || !MayNeedOtherOps(failure.verdict()) ||
-      findings_[*group.finding].false_suspicions >= kMaxFalseSuspicions)
+      !IsWorthSuspecting(findings_[*group.finding]))
     return true;
   const std::optional<Candidate> alone =
       WithOnlyPattern(failing, group.cause, setup_.budget);
-  return !alone.has_value() || failure({&*alone, 1}).value_or(0) == 0;
+  if (!alone.has_value()) return true;
+  const absl::StatusOr<size_t> first = failure({&*alone, 1});
+  if (absl::IsCancelled(first.status())) return true;
+  HLO_RETURN_IF_ERROR(first.status());
+  return *first == 0;
 }
 
 absl::StatusOr<Cause> Triage::Investigate(const Candidate& failing,

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -69,8 +70,9 @@ class Triage {
   struct Recognition {
     // Null if the case belongs to no group.
     const Group* group = nullptr;
-    // Whether the case needs the ops of some group to fail, and others too.
-    bool needs_more_ops = false;
+    // The findings, as indices into findings_, whose ops the case needs in
+    // order to fail, but which are not all that it needs.
+    std::set<size_t> insufficient = {};
   };
 
   bool HasTime() const;
@@ -89,8 +91,8 @@ class Triage {
                                         const Verdict& verdict);
   // Given that the case needs the ops of `group` to fail, returns whether they
   // are all that it needs.
-  bool IsEnough(const Group& group, const Candidate& failing,
-                const Failure& failure);
+  absl::StatusOr<bool> IsEnough(const Group& group, const Candidate& failing,
+                                const Failure& failure);
   // Reduces the case and fills in `dossier`, as far as time allows. Returns the
   // cause.
   absl::StatusOr<Cause> Investigate(const Candidate& failing, Dossier& dossier);

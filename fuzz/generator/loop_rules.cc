@@ -7,9 +7,9 @@
 #include "fuzz/generator/rearranged.h"
 #include "fuzz/generator/rules.h"
 
-// Every loop ends because of its counter, whatever the data are. Where a rule
-// changes a counter that was planned to end, Scope runs the loop, and the rule
-// is taken back if the loop goes on for too long.
+// Every loop that runs ends because of its counter, whatever the data are.
+// Where a rule changes a counter that was planned to end, Scope runs the loop,
+// and the rule is taken back if the loop goes on for too long.
 
 namespace hlofuzz {
 namespace {

@@ -69,6 +69,8 @@ Opcode SiblingOpcode(Choices& choices, const Features& features, Opcode opcode,
 
 // Adds a custom-call that has a side effect and takes `value` as its operand.
 void AddSideEffect(Scope& scope, Instruction* value);
+// The attributes of that custom-call, which returns its operand in a tuple.
+Attributes SideEffectAttributes();
 
 // Adds a random reduce-window of `value`.
 Instruction* ApplyPooling(Scope& scope, Instruction* value);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/match.h"
+#include "fuzz/case/op_forms.h"
 #include "fuzz/editing/shardings.h"
 #include "ir/ops/op_table.h"
 
@@ -37,20 +38,6 @@ bool ReadsTwice(const Instruction& op) {
 std::optional<Direction> DirectionOf(const Instruction& op) {
   if (!op.Is(Opcode::kCompare)) return std::nullopt;
   return std::min(op.Get(attr::kDirection), Mirrored(op.Get(attr::kDirection)));
-}
-
-bool Crops(const Instruction& op) {
-  return !OnlyAdds(op.Get(attr::kPadding)) ||
-         std::ranges::any_of(op.Get(attr::kWindow), [](const WindowDim& dim) {
-           return std::min(dim.pad_low, dim.pad_high) < 0;
-         });
-}
-
-bool Dilates(const Instruction& op) {
-  return std::ranges::any_of(op.Get(attr::kPadding), &PadDim::interior) ||
-         std::ranges::any_of(op.Get(attr::kWindow), [](const WindowDim& dim) {
-           return dim.base_dilation > 1;
-         });
 }
 
 // The reducer leaves another type than s32 or f32 only if the bug needs it.
@@ -104,11 +91,17 @@ Trigger Trigger::Of(const Module& reduced) {
     for (const Instruction* op : computation->instructions()) {
       if (!IsTelling(*op)) continue;
       // Only in the entry could the reducer have made a constant a parameter.
-      trigger.marks_.push_back(
-          {op->opcode(), KindsThatMatter(*op),
-           computation->is_entry() &&
-               std::ranges::any_of(op->operands(), IsConstant),
-           ReadsTwice(*op), DirectionOf(*op), Crops(*op), Dilates(*op)});
+      const Mark mark = {op->opcode(),
+                         KindsThatMatter(*op),
+                         computation->is_entry() &&
+                             std::ranges::any_of(op->operands(), IsConstant),
+                         ReadsTwice(*op),
+                         DirectionOf(*op),
+                         Crops(*op),
+                         Dilates(*op)};
+      // A longer chain of equal ops would be out of reach.
+      if (std::ranges::count(trigger.marks_, mark) < kReach)
+        trigger.marks_.push_back(mark);
     }
   }
   return trigger;
@@ -142,14 +135,26 @@ bool Trigger::HoldsAt(const Instruction& op) const {
     return false;
   std::vector<const Instruction*> near;
   CollectNear(op, kReach, near);
-  // A bug that needs two ops of one kind is no reason to avoid a single one.
+  std::ranges::sort(near);
+  near.erase(std::ranges::unique(near).begin(), near.end());
+  // Each mark needs an op of its own, because a bug that needs two ops of one
+  // kind is no reason to avoid a single one. A mark may take an op from another
+  // mark that can move on to a third.
+  std::vector<const Mark*> holders(near.size());
+  std::vector<bool> tried;
+  const auto place = [&](const auto& self, const Mark& mark) -> bool {
+    for (size_t i = 0; i < near.size(); ++i) {
+      if (tried[i] || !mark.Fits(near[i])) continue;
+      tried[i] = true;
+      if (holders[i] != nullptr && !self(self, *holders[i])) continue;
+      holders[i] = &mark;
+      return true;
+    }
+    return false;
+  };
   return std::ranges::all_of(marks_, [&](const Mark& mark) {
-    const auto found = std::ranges::find_if(
-        near, [&](const Instruction* other) { return mark.Fits(other); });
-    if (found == near.end()) return false;
-    const Instruction* taken = *found;
-    std::erase(near, taken);
-    return true;
+    tried.assign(near.size(), false);
+    return place(place, mark);
   });
 }
 

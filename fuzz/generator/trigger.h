@@ -33,6 +33,7 @@ class Trigger {
   // Describes one op of the pattern.
   struct Mark {
     bool Fits(const Instruction* op) const;
+    bool operator==(const Mark&) const = default;
 
     // If absent, any elementwise op fits.
     std::optional<Opcode> opcode;

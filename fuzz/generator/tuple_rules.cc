@@ -118,12 +118,16 @@ constexpr Rule kTupleRules[] = {{CustomCall, 3, 3}, {Pack, 7},
 
 absl::Span<const Rule> TupleRules() { return kTupleRules; }
 
-void AddSideEffect(Scope& scope, Instruction* value) {
+Attributes SideEffectAttributes() {
   Attributes attributes(attr::kCustomCallTarget, std::string(kReverseTarget));
   attributes.Set(attr::kCustomCallHasSideEffect, true);
-  Instruction* call = scope.Op(
-      Opcode::kCustomCall, {value},
-      {.attributes = attributes, .shape = Shape::Tuple({value->shape()})});
+  return attributes;
+}
+
+void AddSideEffect(Scope& scope, Instruction* value) {
+  Instruction* call = scope.Op(Opcode::kCustomCall, {value},
+                               {.attributes = SideEffectAttributes(),
+                                .shape = Shape::Tuple({value->shape()})});
   if (scope.choices().Percent(70)) scope.Offer(call);
 }
 

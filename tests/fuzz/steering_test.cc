@@ -161,6 +161,15 @@ TEST(TriggerTest, NeedsAsManyOpsOfAKindAsTheBugHad) {
   EXPECT_FALSE(trigger.HoldsAt(*twice.operand(0)));
 }
 
+TEST(TriggerTest, HoldsAtTheCaseThatItIsTakenFrom) {
+  for (const absl::string_view root : {"add(add(x, y), s32[] constant(1))",
+                                       "abs(abs(abs(abs(abs(abs(x))))))"}) {
+    const auto module = ParseValid(absl::StrCat(
+        "x = s32[] parameter(0)  y = s32[] parameter(1)  r = ", root));
+    EXPECT_TRUE(Trigger::Of(*module).HoldsAt(*module->entry()->root())) << root;
+  }
+}
+
 TEST(ShunningTest, FollowsHowOftenABugShows) {
   Finding finding = {.cause = "crash in a",
                      .reduced = Finding::SavedCase(),

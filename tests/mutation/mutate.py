@@ -134,6 +134,8 @@ def main() -> None:
     weakened = [mutant for file in passes for mutant in weakened_preconditions_in(file)]
     if args.only:
         chosen = [mutant for mutant in slips + weakened if mutant.place(TOP) in args.only]
+        if unknown := set(args.only) - {mutant.place(TOP) for mutant in chosen}:
+            sys.exit(f"no mutant starts at {', '.join(sorted(unknown))}")
         sample("chosen mutants", chosen, len(chosen))
     else:
         sample("slips", slips, args.count)

@@ -2,10 +2,8 @@
 // code, unless it has a side effect. Only cases for hlofuzz's own passes get
 // these edits, because XLA does not know the custom-call that they add.
 
-#include <string>
-
 #include "fuzz/generator/near_misses/editor.h"
-#include "ir/custom_call/registry.h"
+#include "fuzz/generator/rules.h"
 #include "passes/inserter.h"
 
 namespace hlofuzz {
@@ -14,10 +12,8 @@ namespace {
 // Adds a side effect that reads `op`, which may be a parameter or a root.
 bool AddSideEffect(Editor& /*editor*/, Instruction* op) {
   if (!RunsInSequence(*op)) return false;
-  Attributes attributes(attr::kCustomCallTarget, std::string(kReverseTarget));
-  attributes.Set(attr::kCustomCallHasSideEffect, true);
   Inserter(*op).Shaped(Opcode::kCustomCall, Shape::Tuple({op->shape()}), {op},
-                       attributes);
+                       SideEffectAttributes());
   return true;
 }
 
