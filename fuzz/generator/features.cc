@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "absl/container/inlined_vector.h"
+#include "ir/graph/instruction.h"
+#include "ir/ops/op_table.h"
 
 namespace hlofuzz {
 namespace {
@@ -181,6 +183,11 @@ ElementType Features::Type(Choices& choices, TypeKinds kinds) const {
     if (IsKind(type, kinds)) suitable.push_back(type);
   }
   return suitable.empty() ? AnyType(choices, kinds) : choices.OneOf(suitable);
+}
+
+bool Features::MayChangeCalleesOf(const Instruction& caller) const {
+  return beyond_xla || HasTrait(caller.opcode(), kControlFlow) ||
+         caller.Is(Opcode::kFusion) || caller.Is(Opcode::kMap);
 }
 
 int64_t Features::Rank(Choices& choices) const {

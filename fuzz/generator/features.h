@@ -13,6 +13,8 @@
 
 namespace hlofuzz {
 
+class Instruction;
+
 // A *family* is a group of related generator rules (rules.h). This type is a
 // set of families, as a bit mask.
 using Families = uint16_t;
@@ -71,6 +73,10 @@ struct Features {
   Literal Values(Choices& choices, const Shape& shape) const {
     return RandomValues(choices.Fork(), shape, values);
   }
+  // Whether an edit may change what the callees of `caller` compute. A compiler
+  // may rely on a reducer's being associative, and on a comparator's being an
+  // order, so those are changed only in cases for hlofuzz's own passes.
+  bool MayChangeCalleesOf(const Instruction& caller) const;
 
   Families families = kElementwiseFamily;
   std::vector<ElementType> types;

@@ -67,7 +67,7 @@ class Splicer {
                               : HasTrait(spec.opcode, kDeclaresShape))
       options.shape = spec.shape;
     for (const auto [role, callee] : spec.callees)
-      options.callees.push_back(Import(*callee));
+      options.callees.push_back(Import(*callee, original));
 
     const int64_t mark = scope_.computation().id_limit();
     scope_.state().too_costly = false;
@@ -79,10 +79,11 @@ class Splicer {
     return WithShape(scope_, original.shape());
   }
 
-  Computation* Import(const Computation& callee) {
+  Computation* Import(const Computation& callee, const Instruction& caller) {
+    const bool may_change = scope_.features().MayChangeCalleesOf(caller);
     Computation* copy =
         CloneInto(scope_.state().module, callee, [&](InstructionSpec& spec) {
-          if (Mutates()) Tweak(spec);
+          if (Mutates() && may_change) Tweak(spec);
         });
     scope_.state().room -= copy->instruction_count();
     return copy;

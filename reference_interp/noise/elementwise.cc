@@ -21,6 +21,9 @@ constexpr double kSharedError = 0.25;
 // Beyond this, implementations reduce an angle in different ways.
 constexpr double kLargestAngle = 1e6;
 
+// The lanes that take the other way, where XLA has two ways to compute an op.
+constexpr Lanes::Bits kIsOdd = {0, 1, 0, 1, 0, 1, 0, 1};
+
 // XLA folds the constants of (x * c) * d into one, whose rounding then moves
 // every element the same way.
 bool MayFoldConstants(const NoiseCall& call) {
@@ -52,8 +55,16 @@ HLO_INLINE inline Lanes Quotient(const Lanes& a, const Lanes& b,
                                  const Rounding& round) {
   if (b.centre() == 0) return Lanes::Unknown();
   const Lanes by_reciprocal = a * round(Lanes::Of(1) / b);
-  constexpr Lanes::Bits kIsOdd = {0, 1, 0, 1, 0, 1, 0, 1};
   return round({kIsOdd != 0 ? by_reciprocal.all : (a / b).all});
+}
+
+// XLA expands logistic(x) to 1 / (1 + exp(-x)). If the exp overflows, that is
+// 0, or NaN in a type without infinities. In f16 it does so from x = -11.1 on.
+Lanes WithOverflowOfLogistic(const Lanes& result, const FloatFormat& format) {
+  if (!(result.centre() * format.Largest() < 2)) return result;
+  return format.has_infinity
+             ? Lanes{kIsOdd != 0 ? Lanes::Of(0).all : result.all}
+             : Lanes::Unknown();
 }
 
 // The value that `x` must not pass, if the function has one. A function that
@@ -151,6 +162,7 @@ absl::StatusOr<Value> Function(const NoiseCall& call) {
   const Lanes shared =
       call.draws().ForKey(static_cast<uint64_t>(opcode)) * kSharedError;
   const bool is_narrow = BitWidth(type) < 32;
+  const FloatFormat format = FormatOf(type);
   return MakeLanes(
       call.shape(), kNanosecondsOfAFunction, [&](int64_t i) HLO_INLINE {
         const Lanes x = a[i];
@@ -158,6 +170,8 @@ absl::StatusOr<Value> Function(const NoiseCall& call) {
         Lanes result = {};
         for (int lane = 0; lane < kLanes; ++lane)
           result.all[lane] = function({x.all[lane], y.all[lane], type});
+        if (opcode == Opcode::kLogistic)
+          result = WithOverflowOfLogistic(result, format);
         const std::optional<double> edge = EdgeOf(opcode, x.centre());
         if (edge.has_value() &&
             std::abs(x.centre() - *edge) < ReachOf(x, round.unit()))

@@ -259,7 +259,10 @@ Range ApplyToRanges(Opcode opcode, const Range& a, const Range& b,
              (other.is_point() || IsIrregular(other, type)) &&
              Overlap(power, result)));
   };
-  if (may_vanish(a, b) || (InfoOf(opcode).arity == 2 && may_vanish(b, a)))
+  // rsqrt(-0) is -inf, whose logarithm is NaN, but -log(-0) / 2 is not.
+  const bool is_at_pole = opcode == kRsqrt && result.low == -kInfinity;
+  if (is_at_pole || may_vanish(a, b) ||
+      (InfoOf(opcode).arity == 2 && may_vanish(b, a)))
     result.SetOrigin(IrregularPower(), type);
   HandOnChain<SumChain>(opcode, a, b, type, result);
   HandOnChain<ProductChain>(opcode, a, b, type, result);

@@ -60,7 +60,9 @@ ValueList ItemAt(ValueSpan arrays, int64_t offset) {
 
 bool MayBeEqual(ValueSpan a, ValueSpan b) {
   return std::ranges::equal(a, b, [](const Value& x, const Value& y) {
-    return Bounds(x).MayEqual(0, Bounds(y), 0);
+    const Bounds unknown(x.shape());
+    return Bounds(x).MayEqual(0, Bounds(y), 0) &&
+           Bounds(x).Covers(0, unknown, 0) == Bounds(y).Covers(0, unknown, 0);
   });
 }
 

@@ -12,6 +12,8 @@
 namespace hlofuzz::ranges {
 
 ValueList ItemAt(ValueSpan arrays, int64_t offset);
+// Whether two orders may have given the same item. Not if only one of them gave
+// an unknown value, as 1 / 0 does beside 0 / 1.
 bool MayBeEqual(ValueSpan a, ValueSpan b);
 
 // Tries a reducer on the elements that it is given, to see whether the order of

@@ -50,11 +50,8 @@ Editor::Editor(Case& test_case, Choices& choices, const Features& features,
 bool Editor::MayEdit(const Computation& computation) const {
   return std::ranges::all_of(
       computation.caller_instructions(), [&](const Instruction* caller) {
-        const bool promises_nothing =
-            HasTrait(caller->opcode(), kControlFlow) ||
-            caller->Is(Opcode::kFusion) || caller->Is(Opcode::kMap);
-        return (promises_nothing || features_.beyond_xla) &&
-               !IsAsyncStep(*caller) && MayEdit(*caller->parent());
+        return features_.MayChangeCalleesOf(*caller) && !IsAsyncStep(*caller) &&
+               MayEdit(*caller->parent());
       });
 }
 

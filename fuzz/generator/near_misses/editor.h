@@ -51,9 +51,8 @@ class Editor {
   bool EditIn(const Computation& computation);
   bool EditAt(Instruction* op);
 
-  // Whether edits may change the instructions of `computation`. A compiler may
-  // rely on a reducer's being associative, and on a comparator's being an
-  // order, so those are changed only in cases for hlofuzz's own passes.
+  // Whether edits may change the instructions of `computation`, by
+  // Features::MayChangeCalleesOf for each caller that leads to it.
   bool MayEdit(const Computation& computation) const;
 
   // A random value that `op` could read without closing a cycle, or null.
