@@ -6,7 +6,15 @@ import re
 
 import numpy as np
 import pytest
-from ml_dtypes import bfloat16, float6_e2m3fn, float6_e3m2fn, float8_e4m3fn, int2, uint4
+from ml_dtypes import (
+    bfloat16,
+    float4_e2m1fn,
+    float6_e2m3fn,
+    float6_e3m2fn,
+    float8_e4m3fn,
+    int2,
+    uint4,
+)
 from support.xla_corpus import FOLDER, JAXLIB, NAMES, ROOT, outcome, recorded
 
 
@@ -107,6 +115,7 @@ RIGHT = {
     "dynamic_window_in_branch": lambda x, n, p: [(x[: n - 1] + x[1:n]).sum() if p else n],
     "empty_scan": lambda x: [np.cumsum(x), x.sum()],
     "empty_slice_of_concatenate": lambda x, y: [np.concatenate([x, y])[1:1]],
+    "f4_maximum_to_integer": lambda x: [[int(float(y)) for y in x.view(float4_e2m1fn)]],
     "f6_constant": lambda: [np.array([1, 2], float6_e3m2fn).view("V1")],
     "f6_folded_total_order": lambda: [np.array([0, -4]) >= 0],
     "f6_overflows_to_zero": lambda x: [x.astype(float6_e2m3fn).view("V1")],
@@ -154,6 +163,7 @@ RIGHT = {
         s2_bytes(s2(x) * s2(kernel)[..., :1]).reshape(1, 2, 1)
     ],
     "s2_batched_scatter": lambda x, at, updates: [s2_bytes(s2(x) + s2(updates)[:, None])],
+    "s2_negative_splat": lambda x: [s2(x) == -1],
     "s2_top_k": lambda x: [[x.argmax()]],
     "s4_dot_into_s32": lambda x: [x @ x],
     "scatter_into_dynamic_slice": lambda start, x, index, update: [block(x, start, 2)],
@@ -161,10 +171,12 @@ RIGHT = {
     "scatter_with_s8_index": lambda update, x, i: [written(x, i, 0)],
     "select_and_scatter_tie": lambda source, x: [scattered_to_first_minimum(source, x)],
     "slice_of_dynamic_array": lambda x, n: [len(x[:n][:2])],
+    "sort_of_s32_and_u2": lambda keys, values: [np.sort(keys), values[keys.argsort()]],
     "sum_of_complex_splat": lambda: [complex(2, -np.inf) + complex(2, -np.inf)],
     "top_k_truncates": lambda x, y: [(x.view(bfloat16) + y.view(bfloat16)).view("V2"), [0]],
     "total_order_of_transpose": lambda x: [np.less_equal(x.T, [[1, 2], [3, 4]])],
     "u4_mulhi": lambda x: [np.array(int(x.view(uint4)) ** 2 >> 4, uint4).view("V1")],
+    "u4_sum_does_not_wrap": lambda x: [2 * int(x.view(uint4)) % 16],
     "unsigned_constant_gather": lambda x: [block(x, 255, 1)],
     "unsigned_constant_start": lambda x: [block(x, 148, 1)],
     "update_with_s8_start": lambda x, update: [written(x, slice(0, 1), update)],
@@ -177,6 +189,7 @@ RIGHT = {
     "empty_grouped_convolution": lambda x, kernel: [np.einsum("biw,oiw->bow", x, kernel)],
     "gather_on_reordered_mesh": lambda x, at: [x[tuple(np.minimum(at, [1, 4]).T)][None]],
     "gather_with_sharded_index": lambda x, at: [[x[tuple(at)]]],
+    "gather_with_uneven_indices": lambda table, at: [table[at[..., 0]]],
     "reshard_between_axis_orders": lambda x: [x],
     "reshard_over_two_axes": lambda x: [x],
     "s2_all_gather": lambda x: [x],
@@ -207,6 +220,7 @@ RIGHT = {
     "sharded_variadic_scatter": lambda update, x, at: [x, x],
     "sharded_wide_window": lambda x: [[[x[0, :5].max()], [0.0], [0.0]]],
     "sharded_window_has_no_holes": lambda x, mask: [dilated(x) & mask],
+    "sharded_window_of_empty_array": lambda x: [np.pad(x, (1, 0))],
     "variadic_scatter_into_shards": lambda x, y, at, update: [
         added_at(z, at, update) for z in (x, y)
     ],

@@ -48,6 +48,10 @@ def times_row_maximum(x):
     return x * x.max(axis=-1, keepdims=True)
 
 
+def plus_row_sum(x):
+    return x + x.sum(axis=-1, keepdims=True)
+
+
 def cropped_groups(x, kernel):
     """The padding drops the second of two positions."""
     x, kernel = (widened(array, float8_e5m2) for array in (x, kernel))
@@ -71,6 +75,7 @@ RIGHT = {
     "f8_sum_of_splat": lambda: [np.zeros(512, np.float32).sum()],
     "int8_dot_counted_twice": lambda x: [x.T.astype(np.int32) @ x],
     "int8_dot_in_eight_bits": lambda x: [x.astype(np.int32) @ x.T],
+    "loop_in_comparator": lambda x: [np.array(sorted(x, key=lambda n: str(n)[0]))],
     "reduce_of_s32_and_u2": lambda x, y: [
         x.sum(dtype=np.int32),
         widened(y, uint2).max().astype(uint2),
@@ -79,9 +84,11 @@ RIGHT = {
     "reversed_batch_group_convolution": lambda x, kernel: [x.reshape(1, 1, 2) * kernel],
     "s4_cropping_pad": lambda x, _: [x[1:2].view(int4)],
     "s4_in_triton_softmax": lambda x: [times_row_maximum(x.view(int4).astype(np.float64))],
+    "s4_odd_rows_in_triton": lambda x: [plus_row_sum(widened(x, int4))],
     "s4_slice_of_pred": lambda x: [x[1:2].astype(np.int8).astype(int4)],
     "s4_splat": lambda: [np.full(2, -2, int4)],
     "s4_stable_sort": lambda x: [np.sort(widened(x, int4)).astype(int4)],
+    "s4_upper_halves_in_triton": lambda x: [plus_row_sum(widened(x, int4))],
     "s4_variadic_scatter": lambda x, y, at: [
         x + x[at],
         (widened(y, int4) + widened(y, int4)[at]).astype(int4),
