@@ -269,6 +269,9 @@ absl::StatusOr<Value> ReducePrecision(const RangeCall& call) {
         call.op.Get(attr::kExponentBits) == 4 &&
         std::max(range.magnitude(), reduced.magnitude()) > 240)
       continue;
+    // In a type without infinities, an overflow gives NaN. But XLA may keep the
+    // infinity of the wider type in which it computes the op.
+    if (range.has_numbers() && reduced.may_be_nan) continue;
     if (IsStorageType(type) && !IsWithinIeeeRange(range, type)) continue;
     // Widened, a subnormal has more bits before it, and so rounds elsewhere.
     if (BitWidth(type) < 32 && range.magnitude() > 0 &&

@@ -23,6 +23,9 @@ Range Approximately(Range range, ElementType type) {
   // The double has overflowed, but the real value is finite.
   range.low = std::min(range.low, Largest(ElementType::kF64));
   range.high = std::max(range.high, -Largest(ElementType::kF64));
+  // XLA may compute a pole in steps that give NaN, which such a type lacks.
+  if (std::isinf(real.magnitude()) && !FormatOf(type).has_nan)
+    return Range::Anything();
   // Near underflow, an intermediate may have been flushed or rounded coarsely.
   const double floor = Flushes(type)
                            ? 4 * SmallestNormal(type)
