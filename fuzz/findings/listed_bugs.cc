@@ -93,9 +93,7 @@ std::optional<ListedBug> ListedBugLike(const Verdict& verdict,
         continue;
       const auto module = ParseModule(
           ListedText(absl::StrCat(folder, cells[0], ".hlo")), cells[0]);
-      // A case that needs narrow types cannot explain one without them.
-      if (!module.ok() ||
-          (NarrowKindsIn(**module) & ~NarrowKindsIn(smallest)) != 0)
+      if (!module.ok() || NarrowKindsIn(**module) != NarrowKindsIn(smallest))
         continue;
       const double likeness = Likeness(own, TraitsOfCase(**module));
       if (likeness < best_likeness) continue;
