@@ -109,6 +109,7 @@ RIGHT = {
     "crop_into_window": lambda x: [cropped_and_pooled(x)],
     "cropping_unit_window": lambda x: [x[1:-1]],
     "custom_call_in_map": lambda x: [[math.lgamma(x[0])]],
+    "dynamic_cumulative_sum": lambda x, n: [np.cumsum(x[:, :n], axis=0)],
     "dynamic_outer_product": lambda x, y, n: [x[:n] * y],
     "dynamic_product_loses_size": lambda x, y, m, n: [x[:m, :n] * y],
     "dynamic_update": lambda x, update, n: [written(x, slice(0, n), update[:n])],
@@ -259,7 +260,7 @@ BEYOND_JAX = """
     all_reduce_on_reordered_mesh all_reduce_over_axis_of_one constant_gather_of_empty_slice
     custom_call_in_map dynamic_product_loses_size f6_folded_total_order gather_collapses_empty_slice
     loop_over_two_dynamic_sizes variadic_scatter_into_shards dynamic_window_in_branch
-    full_dynamic_array_in_call sharded_stochastic_convert
+    full_dynamic_array_in_call sharded_stochastic_convert dynamic_cumulative_sum
     dynamic_outer_product empty_scan f6_total_order total_order_of_transpose abs_of_complex_constant
 """.split()  # noqa: SIM905
 

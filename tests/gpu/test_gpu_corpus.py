@@ -62,8 +62,10 @@ def cropped_groups(x, kernel):
 RIGHT = {
     "all_reduce_of_xor": lambda x: [x[0] ^ x[1]],
     "bf16_algorithm_rounds_product": lambda x, y: [rounded(x) * rounded(y)],
+    "constant_reducer_in_triton": lambda x: [x * np.float32(0 + 2)],
     "convolution_convert_rounds": lambda x, kernel: [windows_times(x, kernel).astype(np.int8)],
     "convolution_in_map": lambda x: [x * np.float32(1 + 2 + 3 + 4)],
+    "dot_times_infinity": lambda x: [x @ x * np.float32(np.inf)],
     "dynamic_broadcast": lambda n, x: [np.repeat(x[:n, None], 2, axis=1)],
     "dynamic_slice_of_pad": lambda x, n: [np.pad(x[:n], (1, 2), constant_values=7)[1:4]],
     "dynamic_update_writes_padding": lambda x, update, n: [np.append(update[:n], x[n:])[None]],
@@ -101,6 +103,8 @@ RIGHT = {
     "scatter_in_map": lambda i: [written([1, 2], i, 10)[1] + np.int32(4)],
     "scatter_into_constant": lambda x: [np.zeros(1, np.int32)],
     "static_slice_of_dynamic_array": lambda x, n: [x[:n][:1]],
+    # The first index is out of range, so its update is skipped.
+    "u64_scatter_offset": lambda x, updates: [np.array([updates[1], x[1]])],
     "x9_algorithm": lambda x: [x @ x],
 }
 
