@@ -22,7 +22,8 @@ struct ListedBug {
 
 // Returns the listed bug that has the kind and the stage of `verdict`, and
 // whose case has most nearly the ops of `smallest`. At least half of all ops in
-// the two cases must be common to both, or else it returns nullopt.
+// the two cases must be common to both, or else it returns nullopt. A bug
+// that needs shardings is never returned for a module that has none.
 std::optional<ListedBug> ListedBugLike(const Verdict& verdict,
                                        const Module& smallest);
 
