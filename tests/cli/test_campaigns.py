@@ -268,17 +268,22 @@ def test_what_a_command_starts_dies_with_the_campaign(hlofuzz, tmp_path, scratch
 
 
 def test_a_scheduler_that_ends_all_processes_causes_no_finding(hlofuzz, tmp_path, scratch):
+    # The script blocks without a child process, which could start too late to get the signal.
+    os.mkfifo(tmp_path / "silent")
     (tmp_path / "slow.sh").write_text(
-        'grep -q probe "$1" && exec cat "$1"\ntouch started\nsleep 900'
+        'grep -q probe "$1" && exec cat "$1"\n: >started\nread -r line <silent'
     )
-    flags = ["fuzz", "--target=rewriter", "--rewriter=sh slow.sh", "--jobs=1", "--json"]
-    with start(hlofuzz, *flags) as process:
+    flags = ["--target=rewriter", "--rewriter=sh slow.sh", "--seed=1", "--jobs=1", "--json"]
+    with start(hlofuzz, "fuzz", *flags) as process:
         wait_until((tmp_path / "started").exists)
         (tmp_path / "started").unlink()
         for pid in set(processes_using(scratch)) - {process.pid}:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGTERM)
         wait_until((tmp_path / "started").exists)
+        # The worker starts the next case before the campaign has read the last verdict.
+        (record,) = (tmp_path / "findings").glob("campaign-*.json")
+        wait_until(lambda: json.loads(record.read_text())["cases"] > 0)
         process.terminate()
         summary = json.loads(process.communicate()[0])
     assert (summary["unjudged"], summary["findings"]) == (1, [])
