@@ -126,6 +126,7 @@ RIGHT = {
     "folded_leading_zeros": lambda: [32 - (2**32 - 1).bit_length()],
     "folded_map_of_complex_expm1": lambda: [np.expm1(0j)],
     "folded_round_of_f8e3m4": lambda: [np.rint(1.0)],
+    "folded_total_order_of_zeros": lambda: [np.signbit(-0.0) > np.signbit(0.0)],
     "folded_u32_convolution": lambda: [np.reshape([0, 0, 3 * 4294967291 % 2**32], (3, 1, 1))],
     "folded_u64_gather": lambda: [[block([1.0, 2.0], 2**64 - 1, 1)]],
     "folded_u64_update": lambda: [written(np.zeros(2, np.uint64), min(2**64 - 4, 1), 1)],
@@ -261,6 +262,7 @@ BEYOND_JAX = """
     custom_call_in_map dynamic_product_loses_size f6_folded_total_order gather_collapses_empty_slice
     loop_over_two_dynamic_sizes variadic_scatter_into_shards dynamic_window_in_branch
     full_dynamic_array_in_call sharded_stochastic_convert dynamic_cumulative_sum
+    folded_total_order_of_zeros
     dynamic_outer_product empty_scan f6_total_order total_order_of_transpose abs_of_complex_constant
 """.split()  # noqa: SIM905
 

@@ -65,6 +65,9 @@ RIGHT = {
     "constant_reducer_in_triton": lambda x: [x * np.float32(0 + 2)],
     "convolution_convert_rounds": lambda x, kernel: [windows_times(x, kernel).astype(np.int8)],
     "convolution_in_map": lambda x: [x * np.float32(1 + 2 + 3 + 4)],
+    "deterministic_scatter_subtracts": lambda x, at, updates: [
+        x - np.bincount(at, updates, 2).astype(x.dtype)
+    ],
     "dot_times_infinity": lambda x: [x @ x * np.float32(np.inf)],
     "dynamic_broadcast": lambda n, x: [np.repeat(x[:n, None], 2, axis=1)],
     "dynamic_slice_of_pad": lambda x, n: [np.pad(x[:n], (1, 2), constant_values=7)[1:4]],
@@ -102,6 +105,8 @@ RIGHT = {
     "scan_transposes_carry": lambda x, carry: [x, carry.transpose(2, 0, 1).transpose(2, 0, 1)],
     "scatter_in_map": lambda i: [written([1, 2], i, 10)[1] + np.int32(4)],
     "scatter_into_constant": lambda x: [np.zeros(1, np.int32)],
+    "sorted_complex_scatter": lambda x, update: [x + np.array([576 * update, 0], x.dtype)],
+    "stable_sort_of_equals": lambda x: [x],
     "static_slice_of_dynamic_array": lambda x, n: [x[:n][:1]],
     # The first index is out of range, so its update is skipped.
     "u64_scatter_offset": lambda x, updates: [np.array([updates[1], x[1]])],
