@@ -192,6 +192,7 @@ RIGHT = {
     "gather_on_reordered_mesh": lambda x, at: [x[tuple(np.minimum(at, [1, 4]).T)][None]],
     "gather_with_sharded_index": lambda x, at: [[x[tuple(at)]]],
     "gather_with_uneven_indices": lambda table, at: [table[at[..., 0]]],
+    "region_on_reordered_mesh": lambda x: [np.tile([1, 2, 3], 3)],
     "reshard_between_axis_orders": lambda x: [x],
     "reshard_over_two_axes": lambda x: [x],
     "s2_all_gather": lambda x: [x],
@@ -262,7 +263,7 @@ BEYOND_JAX = """
     custom_call_in_map dynamic_product_loses_size f6_folded_total_order gather_collapses_empty_slice
     loop_over_two_dynamic_sizes variadic_scatter_into_shards dynamic_window_in_branch
     full_dynamic_array_in_call sharded_stochastic_convert dynamic_cumulative_sum
-    folded_total_order_of_zeros
+    folded_total_order_of_zeros region_on_reordered_mesh
     dynamic_outer_product empty_scan f6_total_order total_order_of_transpose abs_of_complex_constant
 """.split()  # noqa: SIM905
 

@@ -78,6 +78,9 @@ RIGHT = {
     "f8_convolution_in_loop_emitter": lambda x, kernel: [cropped_groups(x, kernel)],
     "f8_saturates_in_triton": lambda x: [(x - x.sum()).astype(float8_e4m3fn).view(np.uint8)],
     "f8_sum_of_splat": lambda: [np.zeros(512, np.float32).sum()],
+    "infinity_saturates_in_triton": lambda x: [
+        np.einsum("ik,kj", widened(x, float8_e5m2), widened(x, float8_e5m2)).astype(float8_e5m2)
+    ],
     "int8_dot_counted_twice": lambda x: [x.T.astype(np.int32) @ x],
     "int8_dot_in_eight_bits": lambda x: [x.astype(np.int32) @ x.T],
     "loop_in_comparator": lambda x: [np.array(sorted(x, key=lambda n: str(n)[0]))],
