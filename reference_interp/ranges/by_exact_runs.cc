@@ -101,6 +101,19 @@ bool IsOtherTriangle(const Instruction& op, int64_t offset) {
   return op.Get(attr::kLower) ? below < 0 : below > 0;
 }
 
+// If rounding may take a diagonal element of a Cholesky factor to zero, a
+// target may find the matrix not positive definite, and fill it with NaN.
+void ForgetFactorsThatMayFail(Bounds& factors) {
+  const int64_t size = factors.shape().dims().back();
+  for (int64_t start = 0; start < factors.size(); start += size * size) {
+    bool may_fail = false;
+    for (int64_t i = 0; i < size; ++i)
+      may_fail |= !(factors.GetBox(start + i * (size + 1)).real.low > 0);
+    for (int64_t i = 0; may_fail && i < size * size; ++i)
+      factors.SetBox(start + i, Box::Anything());
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Value> IfAllIsKnown(const RangeCall& call) {
@@ -147,6 +160,7 @@ absl::StatusOr<Value> ByPerturbing(const RangeCall& call) {
     result.SetBox(i, {Widened(Range::Of(middle[i].real()), 0, error),
                       Widened(Range::Of(middle[i].imag()), 0, error)});
   }
+  if (call.op.Is(Opcode::kCholesky)) ForgetFactorsThatMayFail(result);
   return result;
 }
 
