@@ -100,9 +100,11 @@ RIGHT = {
     "call_in_reducer": lambda x: [0],
     "call_in_scatter_branch": lambda index, x, update: [x],
     "cbrt_of_subnormal": lambda x: [np.cbrt(x)],
+    "complex_acos_cancels": lambda z: [np.arccos(z)],
     "complex_nan_constant": lambda: [complex(np.nan, -2)],
     "complex_power_overflows": lambda z: [complex(z) ** complex(z)],
     "complex_sine_small_part": lambda z: [np.sin(z)],
+    "complex_sinh_of_zero": lambda z: [np.sinh(z)],
     "complex_tanh_of_atanh": lambda z: [z],
     "constant_gather_of_empty_slice": lambda x: [x[0]],
     "convolution_of_padding_alone": lambda kernel, x: [cropped_group_products(kernel, x)],
@@ -165,6 +167,7 @@ RIGHT = {
         s2_bytes(s2(x) * s2(kernel)[..., :1]).reshape(1, 2, 1)
     ],
     "s2_batched_scatter": lambda x, at, updates: [s2_bytes(s2(x) + s2(updates)[:, None])],
+    "s2_gather_from_four": lambda x, at: [x[s2(at)]],
     "s2_negative_splat": lambda x: [s2(x) == -1],
     "s2_top_k": lambda x: [[x.argmax()]],
     "s4_dot_into_s32": lambda x: [x @ x],
@@ -263,7 +266,8 @@ BEYOND_JAX = """
     custom_call_in_map dynamic_product_loses_size f6_folded_total_order gather_collapses_empty_slice
     loop_over_two_dynamic_sizes variadic_scatter_into_shards dynamic_window_in_branch
     full_dynamic_array_in_call sharded_stochastic_convert dynamic_cumulative_sum
-    folded_total_order_of_zeros region_on_reordered_mesh
+    folded_total_order_of_zeros region_on_reordered_mesh s2_gather_from_four complex_acos_cancels
+    complex_sinh_of_zero
     dynamic_outer_product empty_scan f6_total_order total_order_of_transpose abs_of_complex_constant
 """.split()  # noqa: SIM905
 
