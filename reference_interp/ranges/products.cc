@@ -89,6 +89,16 @@ bool IsAllFinite(const Bounds& array) {
   return true;
 }
 
+bool HasFiniteFactors(const SumOfProducts& element, const Bounds& lhs,
+                      const Bounds& rhs) {
+  for (size_t i = 0; i < element.lhs_terms.size(); ++i) {
+    if (!lhs.GetBox(element.lhs_base + element.lhs_terms[i]).is_finite() ||
+        !rhs.GetBox(element.rhs_base + element.rhs_terms[i]).is_finite())
+      return false;
+  }
+  return true;
+}
+
 Box WithRoundings(const Box& box, size_t count, ElementType type) {
   if (!box.is_finite()) return Box::Anything();
   const double error =
@@ -143,6 +153,12 @@ Bounds SumInType(const RangeCall& call, const Bounds& lhs, const Bounds& rhs,
       ApplyToCells(Opcode::kAdd, type, call.overflow, sum, product.cell(0),
                    sum);
     }
+    // As in SumFactors, an overflow leaves the sum open: a library may
+    // saturate.
+    if (IsKind(type, kInexactKinds) &&
+        !result.GetBox(element.offset).is_finite() &&
+        HasFiniteFactors(element, lhs, rhs))
+      result.SetBox(element.offset, Box::Anything());
   });
   if (HasHiddenZeros(call.op) && !(IsAllFinite(lhs) && IsAllFinite(rhs))) {
     for (int64_t i = 0; i < result.size(); ++i) {

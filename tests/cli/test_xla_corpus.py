@@ -217,6 +217,7 @@ RIGHT = {
     "sharded_outer_product": lambda x, y, z: [y, np.outer(x, y) + z],
     "sharded_pad_too_short": lambda x, y: [np.pad(x, (2, 0)) + y],
     "sharded_reshape_drops_dimension": lambda x: [x.reshape(2, 49)],
+    "sharded_reshape_over_two_axes": lambda x: [x.reshape(6, 1).astype(np.float32)],
     "sharded_reshape_recurses": lambda x: [x.reshape(4, 2, 1)],
     "sharded_slice_of_padding": lambda x: [np.pad(x, (0, 3), constant_values=7)[4:5]],
     # The values are whole, so no random bits can round them.

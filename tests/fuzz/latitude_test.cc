@@ -162,6 +162,14 @@ TEST(LatitudeTest, AProductOfFloatsIsConvertedToAnIntegerLast) {
             "{{{8}}}");
 }
 
+TEST(LatitudeTest, AProductThatOverflowsIsOpenBesideANan) {
+  const std::string dot =
+      "r = dot(f8e4m3fn[3] constant({1, 448, nan}), f8e4m3fn[] constant(3))";
+  EXPECT_THAT(OpinionOf(dot, "f8e4m3fn[3] {3, 448, nan}"), IsNotWrong());
+  EXPECT_THAT(OpinionOf(dot, "f8e4m3fn[3] {448, 448, nan}"), IsWrong());
+  EXPECT_THAT(OpinionOf(dot, "f8e4m3fn[3] {3, 448, 448}"), IsWrong());
+}
+
 TEST(LatitudeTest, ASumIsRegroupedAcrossFactorsThatCancel) {
   const auto sum = [](absl::string_view scaled) {
     return absl::StrCat(
