@@ -153,8 +153,7 @@ Bounds SumInType(const RangeCall& call, const Bounds& lhs, const Bounds& rhs,
       ApplyToCells(Opcode::kAdd, type, call.overflow, sum, product.cell(0),
                    sum);
     }
-    // As in SumFactors, an overflow leaves the sum open: a library may
-    // saturate.
+    // An overflow leaves the sum open, since a library may saturate.
     if (IsKind(type, kInexactKinds) &&
         !result.GetBox(element.offset).is_finite() &&
         HasFiniteFactors(element, lhs, rhs))
