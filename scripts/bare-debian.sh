@@ -24,12 +24,16 @@ inside() {
       PIP_CERT=/etc/host-certificates.crt bash -euxc "$2"' sh "$1" "$2"
 }
 
+# Fuzzing XLA may end with the status 1, since even five cases can find a bug of
+# XLA. So each system also has a check that XLA must pass.
 git clone --quiet "file://$PWD" "$top/clone/root/hlofuzz"
 inside "$top/clone" '
   mkdir /root/elsewhere
   cd /root/elsewhere
   ../hlofuzz/scripts/fuzz.sh
-  ../hlofuzz/scripts/fuzz.sh --target=xla --seed=1 --runs=5
+  ../hlofuzz/scripts/fuzz.sh --target=xla --seed=1 --runs=5 || test $? = 1
+  ../hlofuzz/build/release/hlofuzz check ../hlofuzz/corpus/parser/loops.hlo \
+    --target=xla --python=../hlofuzz/build/jaxlib/bin/python
   ../hlofuzz/scripts/package.sh
   ../hlofuzz/scripts/wheel.sh
   cd ../hlofuzz
@@ -44,7 +48,9 @@ inside "$top/package" '
   python3 -m venv venv
   venv/bin/pip install --quiet jaxlib
   hlofuzz doctor --python=venv/bin/python
-  hlofuzz fuzz --target=xla --python=venv/bin/python --seed=1 --runs=5
+  echo "ENTRY main { r = negate(f32[4] parameter(0)) }" >negate.hlo
+  hlofuzz check negate.hlo --target=xla --python=venv/bin/python
+  hlofuzz fuzz --target=xla --python=venv/bin/python --seed=1 --runs=5 || test $? = 1
   hlofuzz report findings'
 
 cp "$top"/clone/root/hlofuzz/build/wheels/*.whl "$top/wheel/root/"
@@ -61,5 +67,5 @@ inside "$top/wheel" '
   python3 -m venv venv
   venv/bin/pip install --quiet ./*.whl
   venv/bin/python example.py
-  venv/bin/hlofuzz fuzz --target=xla --seed=1 --runs=5'
+  venv/bin/hlofuzz fuzz --target=xla --seed=1 --runs=5 || test $? = 1'
 echo "bare Debian: the clone, the package and the wheel all work"
