@@ -91,14 +91,12 @@ absl::StatusOr<bool> ReducerTrial::IsOrderFree(ValueSpan arrays,
     const ValueList a = Probe(ItemAt(arrays, i), End::kLow);
     const ValueList b = Probe(ItemAt(arrays, (i + 1) % size), End::kHigh);
     const ValueList c = Probe(ItemAt(arrays, (i + 2) % size), end);
-    HLO_ASSIGN_OR_RETURN(const ValueList ab, Apply(a, b));
-    HLO_ASSIGN_OR_RETURN(const ValueList ba, Apply(b, a));
-    HLO_ASSIGN_OR_RETURN(const ValueList bc, Apply(b, c));
-    HLO_ASSIGN_OR_RETURN(const ValueList ab_c, Apply(ab, c));
-    HLO_ASSIGN_OR_RETURN(const ValueList a_bc, Apply(a, bc));
-    HLO_ASSIGN_OR_RETURN(const bool commutes,
-                         Commutes(Probe(initial, Opposite(end)), c));
-    if (!commutes || !MayBeEqual(ab, ba) || !MayBeEqual(ab_c, a_bc))
+    const ValueList start = Probe(initial, Opposite(end));
+    HLO_ASSIGN_OR_RETURN(const bool commutes, Commutes(a, b));
+    HLO_ASSIGN_OR_RETURN(const bool associates, Associates(a, b, c));
+    HLO_ASSIGN_OR_RETURN(const bool start_commutes, Commutes(start, c));
+    HLO_ASSIGN_OR_RETURN(const bool start_associates, Associates(start, a, b));
+    if (!commutes || !associates || !start_commutes || !start_associates)
       return false;
   }
   return true;
@@ -122,6 +120,14 @@ absl::StatusOr<bool> ReducerTrial::Commutes(ValueSpan a, ValueSpan b) {
   HLO_ASSIGN_OR_RETURN(const ValueList ab, Apply(a, b));
   HLO_ASSIGN_OR_RETURN(const ValueList ba, Apply(b, a));
   return MayBeEqual(ab, ba);
+}
+
+absl::StatusOr<bool> ReducerTrial::Associates(ValueSpan a, ValueSpan b,
+                                              ValueSpan c) {
+  HLO_ASSIGN_OR_RETURN(const ValueList ab_c, ApplyTwice(a, b, c));
+  HLO_ASSIGN_OR_RETURN(const ValueList bc, Apply(b, c));
+  HLO_ASSIGN_OR_RETURN(const ValueList a_bc, Apply(a, bc));
+  return MayBeEqual(ab_c, a_bc);
 }
 
 absl::StatusOr<ValueList> ReducerTrial::ApplyTwice(ValueSpan a, ValueSpan b,

@@ -30,7 +30,7 @@ class ReducerTrial {
   bool IsPlain() const;
 
   // Whether the reducer is commutative and associative on the elements of
-  // `arrays`, and they commute with `initial`.
+  // `arrays` together with `initial`.
   absl::StatusOr<bool> IsOrderFree(ValueSpan arrays, ValueSpan initial);
 
   // Whether applying the updates `a` and `b` to `start` gives the same result
@@ -41,6 +41,7 @@ class ReducerTrial {
 
  private:
   absl::StatusOr<bool> Commutes(ValueSpan a, ValueSpan b);
+  absl::StatusOr<bool> Associates(ValueSpan a, ValueSpan b, ValueSpan c);
   // Returns reducer(reducer(a, b), c).
   absl::StatusOr<ValueList> ApplyTwice(ValueSpan a, ValueSpan b, ValueSpan c);
 

@@ -151,6 +151,19 @@ TEST(LatitudeTest, AnArgmaxIsKnownThoughElementsEqualTheInitialValue) {
             "allowed");
 }
 
+TEST(LatitudeTest, AReducerMustBeAssociativeWithItsInitialValueToo) {
+  const auto starting_with_tag = [](absl::string_view tag) {
+    return absl::StrCat(
+        "t = reduce(s32[5] constant({0, 12, 0, 0, 0}), s32[5] constant({0, 0, "
+        "0, 0, 0}), s32[] constant(1), s32[] constant(",
+        tag,
+        ")), dimensions={0}, to_apply=tag_of_loser\n"
+        "r = get-tuple-element(t), index=1");
+  };
+  EXPECT_EQ(OpinionOf(starting_with_tag("1"), "s32[] 1"), "undecided");
+  EXPECT_THAT(OpinionOf(starting_with_tag("0"), "s32[] 1"), IsWrong());
+}
+
 TEST(LatitudeTest, AProductOfFloatsIsConvertedToAnIntegerLast) {
   const std::string dot =
       "r = s32[] dot(f32[] constant(2.5), f32[] constant(3.5))";

@@ -23,6 +23,11 @@ std::string OpinionOf(absl::string_view instructions,
       earlier = compare(i, j), direction=LT
       r = tuple(select(above, a, b), select(or(above, and(tied, earlier)), i, j))
     }
+    tag_of_loser {
+      a = s32[] parameter(0)  i = s32[] parameter(1)  b = s32[] parameter(2)  j = s32[] parameter(3)
+      above = compare(a, b), direction=GT
+      r = tuple(select(above, a, b), select(above, j, i))
+    }
     times { a = c64[] parameter(0)  b = c64[] parameter(1)  c = multiply(a, b) }
     same { a = s32[] parameter(0)  b = s32[] parameter(1)  c = compare(a, b), direction=EQ }
     by_key {
