@@ -96,7 +96,7 @@ def test_a_compiler_that_is_cut_short_leaves_nothing_behind(hlofuzz, tmp_path, e
     # Like Clang, it has a file in $TMPDIR while it runs. It never finishes a batch.
     compiler.write_text(
         '#!/bin/sh\nfor source; do :; done\n[ "$(grep -cs __global__ "$source")" -gt 5 ] &&\n'
-        f'touch "$TMPDIR/kernels-$$.o" {tmp_path}/started && sleep 600\nexec c++ "$@"\n'
+        f'touch "$TMPDIR/kernels-$$.o" {tmp_path}/started && sleep 600\nexec clang++-19 "$@"\n'
     )
     compiler.chmod(0o755)
     flags = ["--target=cuda-host", f"--host-compiler={compiler}", "--jobs=1", "--time=3s"]
