@@ -149,8 +149,9 @@ const Triage::Group* Triage::GroupOf(const Cause& cause, const Verdict& verdict,
       reduced == nullptr ? cause : Cause::PatternOf(verdict, *reduced);
   const Cause as_released = Cause::InFormat1(verdict, reduced);
   for (const Group& group : groups_) {
+    // Format 1 has no patterns, and it writes `pad` for `pad+dilated` too.
     if (group.cause == cause || group.cause == pattern ||
-        group.cause == as_released)
+        (!group.is_pattern && group.cause == as_released))
       return &group;
   }
   return nullptr;

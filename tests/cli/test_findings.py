@@ -182,3 +182,16 @@ def test_a_bug_does_not_hide_one_that_needs_its_op_and_another(hlofuzz, tmp_path
     causes = [finding["cause"] for finding in summary["findings"]]
     assert causes[0] == "wrong-result in rewriter [subtract]"
     assert "wrong-result in rewriter [xor]" in causes
+
+
+def test_a_bug_in_a_plain_op_does_not_hide_one_in_its_dilated_form(hlofuzz, tmp_path):
+    # One bug swaps the ends of a plain pad. The other reverses a pad with interior padding.
+    (tmp_path / "pads.sed").write_text(r"""
+        s/padding=([0-9]+)_([0-9]+)(x|$)/padding=\2_\1\3/
+        s/(ROOT )?(%\S+) = (\S+) (pad\(.*padding=[0-9]+_[0-9]+_[1-9].*)/\
+          \2_ = \3 \4\n\1\2 = \3 reverse(\2_), dimensions={0}/""")
+    flags = ["--target=rewriter", "--rewriter=sed -Ef pads.sed", "--seed=1", "--runs=300"]
+    summary = json.loads(hlofuzz("fuzz", *flags, "--json", status=1).stdout)
+    causes = [finding["cause"] for finding in summary["findings"]]
+    assert causes[0] == "wrong-result in rewriter [pad]"
+    assert "wrong-result in rewriter [pad+dilated]" in causes
