@@ -340,8 +340,8 @@ void FlagSet::AddTarget() const {
   AddXla();
   AddOtherTools();
   AddSwitch("--strict", flags_->setup.strict,
-            "A pass that declines a module, or makes one that cannot run, has "
-            "an error");
+            "Also report a pass that declines a module, makes one that cannot "
+            "run, or changes the body of a custom fusion or the like");
   AddLimits();
 }
 

@@ -19,7 +19,8 @@ Instruction* Reduction(Scope& scope, Opcode opcode, InstructionList arrays,
     return scope.features().odd_reducers && choices.Percent(40);
   };
   Reducer reducer = ChooseReducer(scope, arrays);
-  if (is_odd()) reducer.computation = ChooseCombiner(scope, arrays);
+  if (is_odd())
+    reducer.computation = OddReducer(scope, arrays, *reducer.computation);
   InstructionList initial;
   for (const Literal& identity : reducer.identities) {
     initial.push_back(is_odd() ? NotableConstant(scope, identity.shape())

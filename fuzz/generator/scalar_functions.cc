@@ -5,6 +5,7 @@
 
 #include "fuzz/generator/operands.h"
 #include "fuzz/generator/rearranged.h"
+#include "ir/ops/op_table.h"
 
 namespace hlofuzz {
 namespace {
@@ -117,8 +118,8 @@ Computation* OneSided(Scope& outer, InstructionSpan arrays) {
                                  : scope.Op(Opcode::kTuple, results));
 }
 
-// Its root is that of a reducer, but does not combine the two parameters.
-Computation* AlmostPlain(Scope& outer, const Instruction* array) {
+// Its root is a `root`, but does not combine the two parameters.
+Computation* AlmostPlain(Scope& outer, const Instruction* array, Opcode root) {
   Choices& choices = outer.choices();
   Scope scope(outer, "combiner");
   const ElementType type = array->shape().type();
@@ -128,7 +129,7 @@ Computation* AlmostPlain(Scope& outer, const Instruction* array) {
   pair[odd] = choices.Percent(30) ? pair[1 - odd]
                                   : scope.Op(ChooseOp(choices, type),
                                              {pair[odd], choices.OneOf(pair)});
-  return scope.Finish(scope.Op(ChooseOp(choices, type), pair));
+  return scope.Finish(scope.Op(root, pair));
 }
 
 }  // namespace
@@ -180,10 +181,19 @@ Instruction* ReduceAlong(Scope& scope, Instruction* array, const Dims& dims) {
                    .callees = {reducer.computation}});
 }
 
+Computation* OddReducer(Scope& scope, InstructionSpan arrays,
+                        const Computation& plain) {
+  const Instruction& root = *plain.root();
+  return HasTrait(root.opcode(), kElementwise) && scope.choices().Percent(60)
+             ? AlmostPlain(scope, arrays[0], root.opcode())
+             : ChooseCombiner(scope, arrays);
+}
+
 Computation* ChooseCombiner(Scope& scope, InstructionSpan arrays) {
   if (scope.features().odd_reducers && arrays.size() == 1 &&
       scope.choices().Percent(25))
-    return AlmostPlain(scope, arrays[0]);
+    return AlmostPlain(scope, arrays[0],
+                       ChooseOp(scope.choices(), arrays[0]->shape().type()));
   return scope.choices().Percent(30) ? OneSided(scope, arrays)
                                      : ChooseReducer(scope, arrays).computation;
 }

@@ -34,6 +34,12 @@ Reducer ChooseReducer(Scope& scope, InstructionSpan arrays);
 // Adds a reduce of the dimensions `dims` of `array`, with any such reducer.
 Instruction* ReduceAlong(Scope& scope, Instruction* array, const Dims& dims);
 
+// Returns a function to use in the place of the reducer `plain`. The order of
+// the elements may matter to it, but it mostly has the same op at its root, so
+// that a pass which looks only there takes it for `plain`.
+Computation* OddReducer(Scope& scope, InstructionSpan arrays,
+                        const Computation& plain);
+
 // Returns an update computation for a scatter. It is a reducer, or else it
 // overwrites or subtracts. In that case only the elements that are written
 // twice depend on the order.

@@ -33,8 +33,9 @@ struct JudgeOptions {
   std::filesystem::path exhibits;
   // Called as each stage starts.
   StageObserver observer;
-  // Makes it an error for a pass to decline the module as unsupported, or to
-  // add an op that the interpreter cannot run.
+  // Makes it a finding if a pass declines the module as unsupported, adds an op
+  // that the interpreter cannot run, or changes a sealed computation
+  // (sealed_bodies.h).
   bool strict = false;
   // Where the allowed ranges are too wide to show an error, also judges by the
   // program's measured rounding noise, and by cutting the program into pieces.

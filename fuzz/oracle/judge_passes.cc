@@ -4,7 +4,9 @@
 #include "base/status.h"
 #include "fuzz/oracle/compare.h"
 #include "fuzz/oracle/open_results.h"
+#include "fuzz/oracle/sealed_bodies.h"
 #include "fuzz/oracle/trial.h"
+#include "ir/check/invariants.h"
 #include "passes/steps.h"
 
 namespace hlofuzz {
@@ -90,6 +92,8 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
       if (std::ranges::count(pass->rules, step) > 0)
         trial.verdict.rules.emplace_back(step);
     });
+    std::optional<SealedBodies> sealed;
+    if (trial.options.strict) sealed.emplace(module);
     const absl::StatusOr<bool> changed = RunPass(trial, *pass, runner, module);
     if (Declines(changed.status()) && !trial.options.strict)
       return trial.Unjudged(changed.status().message());
@@ -98,6 +102,16 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
           {.kind = runner.checker_failed() ? kind::kInvariant : kind::kError,
            .detail = std::string(changed.status().message()),
            .checker = runner.failed_checker()},
+          pass->name);
+    }
+    const absl::Status kept = sealed.has_value() && *changed
+                                  ? sealed->CheckUnchangedIn(module)
+                                  : absl::OkStatus();
+    if (!kept.ok()) {
+      return trial.Found(
+          {.kind = kind::kInvariant,
+           .detail = absl::StrCat("after ", pass->name, ": ", kept.message()),
+           .checker = CheckerOf(kept)},
           pass->name);
     }
     trial.verdict.passes.push_back({pass->name, *changed});

@@ -59,7 +59,9 @@ class Computation {
   void set_root(Instruction* root) { root_ = root; }
   // The parameters, indexed by parameter number.
   InstructionSpan parameters() const { return parameters_; }
-  Instruction* parameter(int64_t number) const { return parameters_[number]; }
+  Instruction* parameter(int64_t number) const {
+    return parameters_.at(number);
+  }
   Signature signature() const;
 
   // These two return snapshots, so it is safe to mutate while iterating.

@@ -83,7 +83,9 @@ class Instruction {
   int64_t id() const { return id_; }
 
   InstructionSpan operands() const { return spec_.operands; }
-  Instruction* operand(int64_t index) const { return spec_.operands[index]; }
+  // A wrong index, here or in `callee`, ends the process in any build, so that
+  // a fuzzing run reports the pass that used it.
+  Instruction* operand(int64_t index) const { return spec_.operands.at(index); }
   int64_t operand_count() const {
     return static_cast<int64_t>(spec_.operands.size());
   }
@@ -102,7 +104,7 @@ class Instruction {
 
   absl::Span<const Callee> callees() const { return spec_.callees; }
   Computation* callee(int64_t index = 0) const {
-    return spec_.callees[index].computation;
+    return spec_.callees.at(index).computation;
   }
   int64_t callee_count() const {
     return static_cast<int64_t>(spec_.callees.size());

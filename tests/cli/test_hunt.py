@@ -115,6 +115,17 @@ def test_strict_makes_a_module_that_a_pass_leaves_unrunnable_a_finding(planted, 
     assert "error in planted-unknown-call: the rewritten module cannot run" in done.stdout
 
 
+@pytest.mark.parametrize("kind, status", [("kLoop", 0), ("kCustom", 1)])
+def test_strict_makes_a_change_in_a_custom_fusion_a_finding(planted, tmp_path, kind, status):
+    (tmp_path / "m.hlo").write_text(f"""
+        body {{ ROOT n = s32[2] negate(s32[2] parameter(0)) }}
+        ENTRY main {{ ROOT f = s32[2] fusion(s32[2] parameter(0)), kind={kind}, calls=body }}""")
+    check = ["check", "m.hlo", "--passes=planted-copies-root"]
+    planted(*check)
+    done = planted(*check, "--strict", status=status)
+    assert ("sealed: %body has changed" in done.stdout) == (status == 1)
+
+
 def test_a_module_that_xla_cannot_read_back_leaves_only_its_case_unjudged(hlofuzz, plant_in_jaxlib):
     plant_in_jaxlib({"protos": "INTERNAL: RET_CHECK failure"})
     done = hlofuzz("hunt", "--seed=1", "--runs=5", "--size=2", "--json", *XLA, status=3)

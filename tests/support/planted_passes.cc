@@ -93,6 +93,13 @@ bool CallUnknownLibrary(Instruction& op) {
   return true;
 }
 
+bool CopyRoot(Instruction& op) {
+  if (!op.is_root() || op.parent()->is_entry()) return false;
+  op.parent()->set_root(op.parent()->Add(
+      {.opcode = Opcode::kCopy, .shape = op.shape(), .operands = {&op}}));
+  return true;
+}
+
 bool RemoveCallee(Instruction& op) {
   if (op.callees().empty()) return false;
   op.parent()->parent()->RemoveComputation(op.callee());
@@ -176,6 +183,8 @@ PlantedPasses::PlantedPasses() {
        [](Module&) { return InvalidArgument("no luck"); }},
       {"planted-unknown-call", "Subtracts with an unknown custom-call",
        Once(CallUnknownLibrary)},
+      {"planted-copies-root", "Copies the result of any callee",
+       Once(CopyRoot)},
       {"planted-declines", "Declines",
        [](Module&) { return Unimplemented("not for me"); }},
   };

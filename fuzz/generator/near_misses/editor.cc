@@ -96,10 +96,11 @@ bool Editor::EditAnywhere() {
     }
   }
   const bool keeps_focus = !in_focus.empty() && choices_.Percent(80);
-  return TryAt(
-      keeps_focus ? in_focus : sites,
-      {InstructionEdits(), StructureEdits(), RootEdits(), TwinEdits(),
-       features_.beyond_xla ? UnusedEdits() : absl::Span<const Edit>()});
+  const absl::Span<const Edit> none;
+  return TryAt(keeps_focus ? in_focus : sites,
+               {InstructionEdits(), StructureEdits(), RootEdits(), TwinEdits(),
+                features_.beyond_xla ? UnusedEdits() : none,
+                features_.beyond_xla ? ConstraintEdits() : none});
 }
 
 bool Editor::EditIn(const Computation& computation) {

@@ -34,6 +34,8 @@ absl::Span<const Edit> StructureEdits();
 absl::Span<const Edit> RootEdits();
 // These add dead code and side effects, for hlofuzz's own passes.
 absl::Span<const Edit> UnusedEdits();
+// These add control edges, shardings and collectives, for those passes too.
+absl::Span<const Edit> ConstraintEdits();
 
 // Chooses edits and their places in one case, and holds what edits share.
 class Editor {

@@ -6,8 +6,6 @@
 
 #include "fuzz/generator/near_misses/editor.h"
 #include "fuzz/generator/near_misses/refit.h"
-#include "ir/directives/directives.h"
-#include "ir/graph/call_context.h"
 #include "ir/ops/op_table.h"
 #include "passes/inserter.h"
 
@@ -103,37 +101,6 @@ bool MoveRoot(Editor& editor, Instruction* op) {
   return true;
 }
 
-// Gives `op` a control edge or a sharding, which passes must respect.
-bool AddConstraint(Editor& editor, Instruction* op) {
-  if (!editor.features().beyond_xla || op->Is(Opcode::kParameter) ||
-      IsFused(*op->parent()))
-    return false;
-  if (editor.choices().Percent(35)) {
-    op->mutable_attributes().SetOpaque(directive::kSharding,
-                                       Sharding().ToString());
-    return true;
-  }
-  Instruction* earlier =
-      editor.EarlierValue(*op, [](const Instruction&) { return true; });
-  if (earlier == nullptr) return false;
-  op->AddControlPredecessor(earlier);
-  return true;
-}
-
-// Every rewrite must look for constraints on each op that it touches, and no
-// constraint spoils another. So one edit may as well add many.
-bool AddManyConstraints(Editor& editor, Instruction* op) {
-  if (!editor.features().beyond_xla) return false;
-  for (const Computation* computation :
-       op->parent()->parent()->computations()) {
-    for (Instruction* other : computation->instructions()) {
-      if (IsOrdinary(*other) && editor.choices().Percent(15))
-        AddConstraint(editor, other);
-    }
-  }
-  return true;
-}
-
 Shape Retyped(const Shape& shape, ElementType from, ElementType to) {
   if (!shape.is_tuple())
     return shape.type() == from ? shape.WithType(to) : shape;
@@ -203,9 +170,8 @@ bool ChangeType(Editor& editor, Instruction* op) {
   return true;
 }
 
-constexpr Edit kStructureEdits[] = {{AddUser, 4},    {CallAnother, 1},
-                                    {Interpose, 5},  {AddConstraint, 4},
-                                    {ChangeType, 2}, {AddManyConstraints, 4}};
+constexpr Edit kStructureEdits[] = {
+    {AddUser, 4}, {CallAnother, 1}, {Interpose, 5}, {ChangeType, 2}};
 constexpr Edit kRootEdits[] = {{MoveRoot, 4}};
 
 }  // namespace

@@ -1,0 +1,68 @@
+// Edits that leave every value as it is, but limit what a pass may do. Only
+// cases for hlofuzz's own passes get these edits, because it is the checkers of
+// those passes that see a broken constraint (passes/annotations.h).
+
+#include "fuzz/generator/near_misses/editor.h"
+#include "ir/directives/directives.h"
+#include "ir/directives/replica_groups.h"
+#include "passes/inserter.h"
+
+namespace hlofuzz {
+namespace {
+
+// Gives `op` a control edge or a sharding.
+bool AddConstraint(Editor& editor, Instruction* op) {
+  if (op->Is(Opcode::kParameter)) return false;
+  if (editor.choices().Percent(35)) {
+    op->mutable_attributes().SetOpaque(directive::kSharding,
+                                       Sharding().ToString());
+    return true;
+  }
+  Instruction* earlier =
+      editor.EarlierValue(*op, [](const Instruction&) { return true; });
+  if (earlier == nullptr) return false;
+  op->AddControlPredecessor(earlier);
+  return true;
+}
+
+// Makes `op` read an operand through a collective that sends it from the only
+// device to that same device. Passes must keep collectives in their order.
+bool AddCollective(Editor& editor, Instruction* op) {
+  if (editor.features().lowerable || op->operands().empty()) return false;
+  const int64_t index = editor.choices().Below(op->operand_count());
+  Instruction* value = op->operand(index);
+  if (!value->shape().is_array() || !RunsInSequence(*op)) return false;
+  Attributes attributes;
+  attributes.SetOpaque(kSourceTargetPairs, ReplicaGroupsToString({{0, 0}}));
+  op->SetOperand(
+      index, Inserter(*op).Shaped(Opcode::kCollectivePermute, value->shape(),
+                                  {value}, attributes));
+  return true;
+}
+
+// Every rewrite must look for constraints on each op that it touches, and no
+// constraint spoils another. So this makes `edit` all over the module.
+template <bool (*edit)(Editor&, Instruction*)>
+bool AllOver(Editor& editor, Instruction* op) {
+  const int share = editor.choices().OneOf({10, 15, 30});
+  bool has_changed = false;
+  for (const Computation* computation :
+       op->parent()->parent()->computations()) {
+    if (!editor.MayEdit(*computation)) continue;
+    for (Instruction* other : computation->instructions()) {
+      if (IsOrdinary(*other) && editor.choices().Percent(share))
+        has_changed |= edit(editor, other);
+    }
+  }
+  return has_changed;
+}
+
+constexpr Edit kConstraintEdits[] = {{AddConstraint, 3},
+                                     {AllOver<AddConstraint>, 10},
+                                     {AllOver<AddCollective>, 4}};
+
+}  // namespace
+
+absl::Span<const Edit> ConstraintEdits() { return kConstraintEdits; }
+
+}  // namespace hlofuzz
