@@ -45,6 +45,15 @@ absl::string_view ThreadOf(const Computation& computation) {
   return "";
 }
 
+bool IsOfALoop(const Computation& computation) {
+  return !computation.caller_instructions(Opcode::kWhile).empty();
+}
+
+int64_t ValueOr(const auto& counts, const auto& key, int64_t otherwise) {
+  const auto found = counts.find(key);
+  return found == counts.end() ? otherwise : found->second;
+}
+
 }  // namespace
 
 void Annotations::Consensus::Add(absl::string_view other) {
@@ -74,17 +83,27 @@ Annotations::Annotations(const Module& module)
       }
     }
   }
+  if (control_edges_.empty()) return;
+  for (const Computation* computation : module.computations()) {
+    const int64_t edges = control_edges_[computation];
+    if (!IsOfALoop(*computation)) continue;
+    int64_t& fewest =
+        edges_of_loops_.try_emplace(computation->name(), edges).first->second;
+    fewest = std::min(fewest, edges);
+  }
 }
 
 absl::Status Annotations::CheckKeepsOrder(const Annotations& before) const {
   if (before.control_edges_.empty()) return absl::OkStatus();
   for (const Computation* computation : module_->computations()) {
-    const auto had = before.control_edges_.find(computation);
-    if (had == before.control_edges_.end()) continue;
-    const auto has = control_edges_.find(computation);
-    HLO_CHECKER_REQUIRES(
-        "order", has != control_edges_.end() && has->second >= had->second, "%",
-        computation->name(), " has lost a control edge");
+    const int64_t inherited =
+        IsOfALoop(*computation)
+            ? ValueOr(before.edges_of_loops_, computation->name(), 0)
+            : 0;
+    const int64_t had = ValueOr(before.control_edges_, computation, inherited);
+    HLO_CHECKER_REQUIRES("order",
+                         ValueOr(control_edges_, computation, 0) >= had, "%",
+                         computation->name(), " has lost a control edge");
   }
   return absl::OkStatus();
 }

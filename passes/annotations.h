@@ -16,7 +16,8 @@ namespace hlofuzz {
 // such an annotation still gives the right result, so these checkers compare
 // the snapshots from before and after the pass:
 //
-//   order        no computation has fewer control edges
+//   order        no computation has fewer control edges, and neither has a
+//                loop's new body or condition that has the name of an old one
 //   placement    an instruction that read a placed value (see IsPlaced in
 //                rewriter.h) still reads one
 //   thread       if all computations had the same execution_thread, they
@@ -61,6 +62,10 @@ class Annotations {
   // compared but never dereferenced.
   absl::flat_hash_map<const Computation*, int64_t> control_edges_;
   absl::flat_hash_map<const Instruction*, Reader> readers_;
+  // Passes rebuild loops, and a rebuilt body or condition keeps its name. This
+  // has the fewest control edges in a body or condition of each name. It is
+  // empty if the module has no control edge.
+  absl::flat_hash_map<std::string, int64_t> edges_of_loops_;
   CollectiveOrder collectives_;
   Consensus thread_;
   Consensus precision_;

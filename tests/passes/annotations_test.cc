@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "ir/graph/cloner.h"
 #include "tests/support/testing.h"
 
 namespace hlofuzz {
@@ -46,6 +47,25 @@ TEST(AnnotationsTest, NamesWhatWasLost) {
                     .RemoveOpaque("operand_precision");
               }),
               HasSubstr("precision: "));
+}
+
+TEST(AnnotationsTest, ARebuiltLoopKeepsItsControlEdges) {
+  const auto module = ParseValid(R"(
+    test { p = pred[] parameter(0) }
+    trip {
+      p = pred[] parameter(0)  a = copy(p)
+      n = not(p), control-predecessors={a}
+    }
+    ENTRY main {
+      x = pred[] parameter(0)  r = while(x), condition=test, body=trip
+    })");
+  const Annotations before(*module);
+  Computation* copy = CloneComputation(*ComputationNamed(*module, "trip"));
+  module->entry()->root()->SetCallee(1, copy);
+  EXPECT_EQ(MessageOf(Annotations(*module).CheckKeeps(before)), "ok");
+  copy->root()->ClearControlPredecessors();
+  EXPECT_THAT(MessageOf(Annotations(*module).CheckKeeps(before)),
+              HasSubstr("order: "));
 }
 
 TEST(AnnotationsTest, LooksThroughEachTupleOnce) {

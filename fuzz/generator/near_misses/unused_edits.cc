@@ -9,9 +9,15 @@
 namespace hlofuzz {
 namespace {
 
+// A reducer or the like may run any number of times, but a fusion runs once.
+bool MayHaveSideEffect(const Instruction& op) {
+  const Instruction* fusion = op.parent()->UniqueCaller(Opcode::kFusion);
+  return fusion != nullptr ? MayHaveSideEffect(*fusion) : RunsInSequence(op);
+}
+
 // Adds a side effect that reads `op`, which may be a parameter or a root.
 bool AddSideEffect(Editor& /*editor*/, Instruction* op) {
-  if (!RunsInSequence(*op)) return false;
+  if (!MayHaveSideEffect(*op)) return false;
   Inserter(*op).Shaped(Opcode::kCustomCall, Shape::Tuple({op->shape()}), {op},
                        SideEffectAttributes());
   return true;
