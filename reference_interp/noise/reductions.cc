@@ -159,9 +159,11 @@ absl::StatusOr<Value> Reduction(const Invocation& op) {
 absl::StatusOr<Value> SelectAndScatter(const Invocation& op) {
   HLO_ASSIGN_OR_RETURN(const Value result,
                        OnSpreadArrays(op, ScatterToSelected));
-  return ranges::ReducerTrial(op.evaluator, *op.instruction.callee(1)).IsPlain()
-             ? result
-             : InAnyOrder(op, result);
+  const Computation& scatter = *op.instruction.callee(1);
+  const bool is_plain =
+      ranges::ReducerTrial(op.evaluator, scatter).IsPlain() &&
+      IsIdentity(scatter.root()->opcode(), Compacted(op.operands[2]));
+  return is_plain ? result : InAnyOrder(op, result);
 }
 
 Domain::Accumulator AccumulatorOfFloats(Opcode opcode, ElementType type,

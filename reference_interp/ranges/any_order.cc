@@ -130,6 +130,14 @@ absl::StatusOr<ValueList> ReduceTermsAlone(const Invocation& op,
   return sums;
 }
 
+// Whether applying the initial value twice is the same as applying it once.
+absl::StatusOr<bool> TwiceIsAsOnce(ReducerTrial& trial, ValueSpan initial) {
+  HLO_ASSIGN_OR_RETURN(const ValueList twice, trial.Apply(initial, initial));
+  return std::ranges::equal(initial, twice, [](const Value& a, const Value& b) {
+    return Bounds(a).Covers(0, Bounds(b), 0);
+  });
+}
+
 // Whether a scan's body gives the result of one associative op on its two
 // parameters as both the output and the carry.
 bool IsPlainScan(const Computation& body) {
@@ -159,11 +167,8 @@ absl::StatusOr<Value> Reduction(const Invocation& op) {
   ReducerTrial trial(op.evaluator, reducer);
   HLO_ASSIGN_OR_RETURN(const bool order_free,
                        trial.IsOrderFree(arrays, initial));
-  HLO_ASSIGN_OR_RETURN(const ValueList twice, trial.Apply(initial, initial));
-  const auto covers = [](const Value& a, const Value& b) {
-    return Bounds(a).Covers(0, Bounds(b), 0);
-  };
-  if (!order_free || !std::ranges::equal(initial, twice, covers) ||
+  HLO_ASSIGN_OR_RETURN(const bool repeatable, TwiceIsAsOnce(trial, initial));
+  if (!order_free || !repeatable ||
       (std::ranges::any_of(arrays, MayLeaveRange) && Multiplies(reducer)))
     return UnknownBounds(op.shape());
   HLO_ASSIGN_OR_RETURN(Value result,
@@ -186,13 +191,15 @@ absl::StatusOr<Value> Reduction(const Invocation& op) {
 }
 
 // Each element starts as the initial value, which XLA may pass to `scatter` as
-// either operand.
+// either operand, and more than once: the partitioner pads the source with it.
 absl::StatusOr<Value> SelectAndScatter(const Invocation& op) {
   ReducerTrial trial(op.evaluator, *op.instruction.callee(1));
   HLO_ASSIGN_OR_RETURN(
       const bool order_free,
       trial.IsOrderFree(op.operands.subspan(1, 1), op.operands.last(1)));
-  if (!order_free ||
+  HLO_ASSIGN_OR_RETURN(const bool repeatable,
+                       TwiceIsAsOnce(trial, op.operands.last(1)));
+  if (!order_free || !repeatable ||
       MayBeNoOrder(*op.instruction.callee(0), op.operands.first(1)))
     return UnknownBounds(op.shape());
   return structural::SelectAndScatter(op);

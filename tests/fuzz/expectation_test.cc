@@ -161,6 +161,17 @@ TEST(ExpectationTest, AScatterMayTakeItsInitialValueOnEitherSide) {
   EXPECT_THAT(OpinionOf(from("1"), "s32[1] {0}"), HasSubstr("expected 1"));
 }
 
+TEST(ExpectationTest, ASelectAndScatterMayAddItsInitialValueTwice) {
+  const auto from = [](absl::string_view initial) {
+    return absl::StrCat(
+        "r = select-and-scatter(f32[1] constant({1}), f32[1] constant({4}), "
+        "f32[] constant(",
+        initial, ")), window={size=1}, select=at_least, scatter=plus");
+  };
+  EXPECT_EQ(OpinionOf(from("1"), "f32[1] {6}"), "undecided");
+  EXPECT_THAT(OpinionOf(from("0"), "f32[1] {6}"), HasSubstr("expected 4"));
+}
+
 TEST(ExpectationTest, AComplexProductThatMayOverflowIsUndecided) {
   const auto of = [](absl::string_view factor) {
     return absl::StrCat(

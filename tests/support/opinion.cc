@@ -30,6 +30,7 @@ std::string OpinionOf(absl::string_view instructions,
     }
     times { a = c64[] parameter(0)  b = c64[] parameter(1)  c = multiply(a, b) }
     same { a = s32[] parameter(0)  b = s32[] parameter(1)  c = compare(a, b), direction=EQ }
+    at_least { a = f32[] parameter(0)  b = f32[] parameter(1)  c = compare(a, b), direction=GE }
     by_key {
       a = s32[] parameter(0)  b = s32[] parameter(1)  c = s32[] parameter(2)  d = s32[] parameter(3)
       e = compare(a, b), direction=LT
