@@ -46,7 +46,8 @@ class Options:
     """For cuda-host (default: the one that built hlofuzz)."""
 
     strict: bool | None = None
-    """A pass that declines a module, or makes one that cannot run, has an error."""
+    """Also report a pass that declines a module, makes one that cannot run, or changes the body of
+    a custom fusion or the like."""
 
     timeout: float | str | None = None
     """A pass or a target that takes longer hangs (default: 20s)."""

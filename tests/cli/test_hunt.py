@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 XLA = ["--python", sys.executable]
 CORPUS = Path(__file__).parents[2] / "corpus"
 

@@ -98,6 +98,18 @@ void TakeLiberties(Module& module, Choices& choices) {
   }
 }
 
+// An Evaluator alone runs no collective. Those of a case for one device only
+// pass their operand on.
+void BypassCollectives(Module& module) {
+  for (Computation* computation : module.computations()) {
+    for (Instruction* op : computation->instructions()) {
+      if (!op->Is(Opcode::kCollectivePermute)) continue;
+      computation->ReplaceUses(op, op->operand(0));
+      computation->Remove(op);
+    }
+  }
+}
+
 // Takes subnormals for zeros, going into arithmetic and coming out of it.
 class FlushingDomain : public ExactDomain {
  public:
@@ -144,6 +156,7 @@ TEST(RangeProperties, HoldEveryLegalEvaluation) {
     std::optional<std::string> outlier = ranges.FindMismatch(exact);
 
     const std::unique_ptr<Module> liberal = original.module->Clone();
+    BypassCollectives(*liberal);
     TakeLiberties(*liberal, choices);
     HLO_CHECK_OK(CheckInvariants(*liberal));
     const FlushingDomain flushing;
