@@ -14,11 +14,10 @@ from hlofuzz_xla import riegeli, wire
 
 # At most. They lie side by side in a binary of hundreds of megabytes.
 BYTES_OF_ALL_DESCRIPTORS = 4 << 20
-NEEDED_FILES = (
-    "xla/service/gpu/gpu_executable.proto",
-    "xla/pjrt/proto/compile_options.proto",
-    "xla/util/split_proto/split_proto.proto",
-)
+# Named without their folders, because XLA moves files from one release to the next.
+NEEDED_FILES = ("gpu_executable.proto", "compile_options.proto", "split_proto.proto")
+# A descriptor starts with the file's path, and goes on with its package.
+PATH_TAG, PACKAGE_TAG = b"\x0a", b"\x12"
 
 
 def _descriptor_at(binary: Any, start: int) -> Any:
@@ -39,18 +38,21 @@ class PluginProtos:
         self._last_start = 0
         with plugin.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as binary:
             for name in NEEDED_FILES:
-                self._load(binary, name)
+                at = self._find(binary, f"/{name}".encode(), name)
+                self._load(binary, _descriptor_at(binary, binary.rfind(PATH_TAG, 0, at)).name)
 
-    def _load(self, binary: Any, name: str) -> None:
+    def _find(self, binary: Any, end_of_path: bytes, name: str) -> int:
+        first = max(self._last_start - BYTES_OF_ALL_DESCRIPTORS, 0)
+        self._last_start = binary.find(end_of_path + PACKAGE_TAG, first)
+        if self._last_start < 0:
+            raise NotImplementedError(f"the CUDA plugin has no {name}")
+        return self._last_start
+
+    def _load(self, binary: Any, path: str) -> None:
         try:
-            self._pool.FindFileByName(name)
+            self._pool.FindFileByName(path)
         except KeyError:
-            # A descriptor starts with the file's name, and goes on with its package.
-            head = wire.message({1: name.encode()}) + b"\x12"
-            start = binary.find(head, max(self._last_start - BYTES_OF_ALL_DESCRIPTORS, 0))
-            if start < 0:
-                raise NotImplementedError(f"the CUDA plugin has no {name}") from None
-            self._last_start = start
+            start = self._find(binary, wire.message({1: path.encode()}), path)
             descriptor = _descriptor_at(binary, start)
             for dependency in descriptor.dependency:
                 self._load(binary, dependency)

@@ -71,8 +71,13 @@ def _tensor_map(argument: int, tensor: Any) -> Json:
     }
 
 
-def _launch(thunk: Any, name: str, blocks: Any, threads: Any, shared_bytes: int) -> list[Json]:
-    tensors = thunk.tma_metadata.arg_index_to_tma_info
+def _launch(
+    thunk: Any, name: str, blocks: Any, threads: Any, shared_bytes: int, tma: Any
+) -> list[Json]:
+    # A field that XLA no longer fills reads as 0, which must not pass for a launch of no threads.
+    if not (blocks.HasField("coordinates") and threads.HasField("coordinates")):
+        return _unknown("a kernel whose launch dimensions are not where hlofuzz looks for them")
+    tensors = tma.arg_index_to_tma_info
     if any(
         t.interleave or t.float_oob_fill or set(t.element_strides) != {1} for t in tensors.values()
     ):
@@ -98,6 +103,7 @@ def _kernel(thunk: Any) -> list[Json]:
         sizes.block_counts,
         sizes.thread_counts_per_block,
         thunk.shmem_bytes,
+        thunk.tma_metadata,
     )
 
 
@@ -115,9 +121,14 @@ def _custom_kernel(thunk: Any) -> list[Json]:
     order = [[pointer.argument_index for pointer in each.relocations] for each in packing]
     if order and order != [[index] for index in range(len(thunk.args))]:
         return _unknown("a kernel whose parameters are not its buffers in order")
-    return _launch(
-        thunk, spec.kernel_name, kernel.block_dims, kernel.thread_dims, kernel.shared_memory_bytes
-    )
+    if kernel.HasField("block_dims"):  # Up to jaxlib 0.12.1.
+        blocks, threads = kernel.block_dims, kernel.thread_dims
+        shared_bytes, tma = kernel.shared_memory_bytes, thunk.tma_metadata
+    else:
+        sizes = kernel.spec.launch_dimensions
+        blocks, threads = sizes.block_counts, sizes.thread_counts_per_block
+        shared_bytes, tma = kernel.spec.scratch_bytes, kernel.spec.tma_metadata
+    return _launch(thunk, spec.kernel_name, blocks, threads, shared_bytes, tma)
 
 
 def _matmul(thunk: Any) -> list[Json]:
