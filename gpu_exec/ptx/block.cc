@@ -34,9 +34,11 @@ Block::Block(Grid& grid)
     warps_.emplace_back(*this, first / kWarpSize);
 }
 
-void Block::Start(int64_t number) {
-  index_ = IndexIn(grid_.config.blocks, number);
-  shared_.born = grid_.memory.NewStamps();
+void Block::Start(const Extent& index) {
+  index_ = index;
+  own_stamps_.clear();
+  before_cluster_barrier_ = {};
+  shared_.born = NewStamps();
   turns_ = grid_.Order(std::ssize(warps_));
   memory_barriers.clear();
   allocated_columns = 0;
@@ -62,8 +64,35 @@ void Block::ReportDeadlock() {
 }
 
 void Block::Synchronize() {
-  phase_stamp_ = grid_.memory.NewStamps();
+  phase_stamp_ = NewStamps();
   for (Warp& warp : warps_) warp.TakeNewStamps();
+}
+
+bool Block::HasArrivedAtClusterBarrier() const {
+  return std::ranges::all_of(warps_, [](const Warp& warp) {
+    return warp.live() == 0 ||
+           warp.cluster_barrier == ClusterBarrierState::kArrived;
+  });
+}
+
+void Block::PassClusterBarrier(StampRange before) {
+  before_cluster_barrier_ = before;
+  for (Warp& warp : warps_) warp.cluster_barrier = ClusterBarrierState::kOpen;
+  Synchronize();
+}
+
+Stamp Block::NewStamps(Stamp count) {
+  const Stamp first = grid_.memory.NewStamps(count);
+  if (own_stamps_.empty() || own_stamps_.back().end != first)
+    own_stamps_.push_back({.begin = first});
+  own_stamps_.back().end = first + count;
+  return first;
+}
+
+bool Block::Owns(Stamp stamp) const {
+  const auto range =
+      std::ranges::upper_bound(own_stamps_, stamp, {}, &StampRange::end);
+  return range != own_stamps_.end() && range->Has(stamp);
 }
 
 void Block::Arrive(Warp& warp, const Op& op, uint64_t barrier,

@@ -32,6 +32,8 @@ struct Grid {
 
   const Kernel& kernel;
   const LaunchConfig& config;
+  // The size of a cluster, in blocks.
+  const Extent cluster;
   const Conditions::Order order;
   Memory& memory;
   std::minstd_rand& random;
@@ -71,7 +73,7 @@ class Block {
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
 
-  void Start(int64_t number);
+  void Start(const Extent& index);
   bool has_ended() const;
   // Gives each warp a turn, and returns whether any made progress.
   bool Run();
@@ -89,11 +91,21 @@ class Block {
   void ReleaseBarriers();
   // After this call, no access races with those that the block has made so far.
   void Synchronize();
-  // Whether an access with that stamp (memory.h) may race: it belongs to this
-  // launch, and no barrier of this block has come after it.
+
+  // Whether each warp has arrived at `barrier.cluster`, or has exited.
+  bool HasArrivedAtClusterBarrier() const;
+  // Lets the warps that have arrived go on. No access of theirs then races with
+  // the accesses of the cluster that have the stamps `before`.
+  void PassClusterBarrier(StampRange before);
+
+  // Reserves `count` consecutive stamps (memory.h) for this block, and returns
+  // the first.
+  Stamp NewStamps(Stamp count = 1);
+  // Whether an access with that stamp may race: it belongs to this launch, and
+  // no barrier orders it before what this block does now.
   bool IsUnordered(Stamp stamp) const {
-    return stamp > races_after_ &&
-           (stamp < shared_.born || stamp > phase_stamp_);
+    return stamp > races_after_ && !before_cluster_barrier_.Has(stamp) &&
+           (stamp > phase_stamp_ || !Owns(stamp));
   }
 
   // The mbarrier objects, by their addresses.
@@ -111,6 +123,8 @@ class Block {
     std::array<Lanes, kWarpSize> waiting = {};
   };
 
+  bool Owns(Stamp stamp) const;
+
   Grid& grid_;
   Storage shared_;
   std::vector<Warp> warps_;
@@ -119,6 +133,9 @@ class Block {
   std::array<Barrier, kBarriers> barriers_;
   Stamp races_after_;
   Stamp phase_stamp_ = 0;
+  // In rising order. Between two ranges lie the stamps of other blocks.
+  std::vector<StampRange> own_stamps_;
+  StampRange before_cluster_barrier_;
 };
 
 // Returns the (x, y, z) index of element `number`, where x varies fastest.

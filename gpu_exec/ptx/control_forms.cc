@@ -26,6 +26,20 @@ void WaitAtBarrier(Warp& warp, const Op& op) {
   warp.block().Arrive(warp, op, operand(0), operand(1));
 }
 
+void ArriveAtClusterBarrier(Warp& warp, const Op& /*op*/) {
+  // Only the launch would know such a size.
+  if (warp.block().grid().kernel.cluster_blocks.empty())
+    return warp.Decline("in a kernel that does not state its cluster's size");
+  if (warp.cluster_barrier != ClusterBarrierState::kAbsent)
+    return warp.Fault("arrives at the cluster's barrier twice without a wait");
+  warp.cluster_barrier = ClusterBarrierState::kArrived;
+}
+
+void WaitAtClusterBarrier(Warp& warp, const Op& /*op*/) {
+  if (warp.cluster_barrier != ClusterBarrierState::kOpen) return warp.Stall();
+  warp.cluster_barrier = ClusterBarrierState::kAbsent;
+}
+
 // Memory is sequentially consistent here, and kernels run one after another.
 // So fences and hints have nothing to do.
 void DoNothing(Warp& /*warp*/, const Op& /*op*/) {}
@@ -38,6 +52,8 @@ constexpr Form kControlForms[] = {
     {"trap", "", [](Warp& warp, const Op&) { warp.Fault("traps"); }},
     {"bar|barrier.cta?.sync.aligned?", "s/s", WaitAtBarrier},
     {"bar.warp.sync", "s", [](Warp& warp, const Op&) { warp.SynchronizeLanes(); }, Form::Lanes::kOfMask},
+    {"barrier.cluster.arrive.release?.aligned", "", ArriveAtClusterBarrier, Form::Lanes::kAll},
+    {"barrier.cluster.wait.acquire?.aligned", "", WaitAtClusterBarrier, Form::Lanes::kAll},
     {"membar.cta|gl|sys", "", DoNothing},
     {"fence.sc|acq_rel|acquire|release?.$scope", "", DoNothing},
     {"fence.proxy.async.global|$shared?", "", DoNothing},

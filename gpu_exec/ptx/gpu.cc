@@ -7,11 +7,13 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "gpu_exec/ptx/block.h"
+#include "gpu_exec/ptx/cluster.h"
 
 namespace hlofuzz::ptx {
 namespace {
 
 constexpr int64_t kMaxThreadsInBlock = 1024;
+constexpr int64_t kMaxBlocksInCluster = 16;
 constexpr int64_t kMaxGridSizeX = (int64_t{1} << 31) - 1;
 constexpr int64_t kMaxGridSizeYAndZ = 65535;
 constexpr int64_t kMaxEmulatedBlocks = int64_t{1} << 24;
@@ -25,19 +27,35 @@ int64_t ParameterBytes(const Kernel& kernel) {
              : kernel.parameters.back().offset + kernel.parameters.back().size;
 }
 
+// The axes that a directive leaves out have the size 1.
+Extent AsExtent(std::vector<int64_t> sizes) {
+  sizes.resize(Extent().size(), 1);
+  return {sizes[0], sizes[1], sizes[2]};
+}
+
+bool IsMadeOfClusters(const Extent& blocks, const Extent& cluster) {
+  return CountOf(cluster) <= kMaxBlocksInCluster &&
+         std::ranges::equal(blocks, cluster, [](int64_t whole, int64_t part) {
+           return part > 0 && whole % part == 0;
+         });
+}
+
 absl::Status CheckLaunch(const Kernel& kernel, const LaunchConfig& config) {
   const auto& [blocks, threads, shared_bytes, arguments] = config;
-  std::vector<int64_t> required = kernel.required_threads;
-  required.resize(threads.size(), 1);
   if (std::ranges::min(blocks) < 1 || std::ranges::min(threads) < 1 ||
       blocks[0] > kMaxGridSizeX ||
       std::max(blocks[1], blocks[2]) > kMaxGridSizeYAndZ ||
       CountOf(threads) > kMaxThreadsInBlock ||
       !(kernel.required_threads.empty() ||
-        std::ranges::equal(required, threads))) {
+        AsExtent(kernel.required_threads) == threads)) {
     return Internal("CUDA would refuse to launch %", kernel.name, " with {",
                     absl::StrJoin(blocks, ","), "} blocks of {",
                     absl::StrJoin(threads, ","), "} threads");
+  }
+  if (!IsMadeOfClusters(blocks, AsExtent(kernel.cluster_blocks))) {
+    return Internal("CUDA would refuse to launch %", kernel.name, " with {",
+                    absl::StrJoin(blocks, ","), "} blocks in clusters of {",
+                    absl::StrJoin(kernel.cluster_blocks, ","), "}");
   }
   if (CountOf(blocks) > kMaxEmulatedBlocks)
     return ResourceExhausted("%", kernel.name, " has too many blocks");
@@ -49,26 +67,28 @@ absl::Status CheckLaunch(const Kernel& kernel, const LaunchConfig& config) {
   return absl::OkStatus();
 }
 
-void RunBlocks(Grid& grid) {
-  const std::vector<int64_t> numbers = grid.Order(CountOf(grid.config.blocks));
+void RunClusters(Grid& grid) {
+  const std::vector<int64_t> numbers = grid.Order(CountOf(ClustersOf(grid)));
+  const int64_t threads_in_cluster =
+      CountOf(grid.cluster) *
+      std::max<int64_t>(CountOf(grid.config.threads), kWarpSize);
   const int64_t at_once =
       grid.order == Conditions::Order::kInterleaved
-          ? kThreadsWhenInterleaved /
-                std::max<int64_t>(CountOf(grid.config.threads), kWarpSize)
+          ? std::max<int64_t>(kThreadsWhenInterleaved / threads_in_cluster, 1)
           : 1;
-  std::deque<Block> blocks;
-  while (blocks.size() < std::min(at_once, std::ssize(numbers)))
-    blocks.emplace_back(grid);
+  std::deque<Cluster> clusters;
+  while (std::ssize(clusters) < std::min(at_once, std::ssize(numbers)))
+    clusters.emplace_back(grid);
   auto next = numbers.begin();
   for (bool is_busy = true; is_busy && grid.status.ok();) {
     is_busy = false;
-    for (Block& block : blocks) {
-      if (block.has_ended()) {
+    for (Cluster& cluster : clusters) {
+      if (cluster.has_ended()) {
         if (next == numbers.end()) continue;
-        block.Start(*next++);
+        cluster.Start(*next++);
       }
       is_busy = true;
-      if (!block.Run() && grid.status.ok()) block.ReportDeadlock();
+      if (!cluster.Run() && grid.status.ok()) cluster.ReportDeadlock();
     }
   }
 }
@@ -78,6 +98,7 @@ void RunBlocks(Grid& grid) {
 Grid::Grid(Gpu& gpu, const Kernel& launched, const LaunchConfig& launch_config)
     : kernel(launched),
       config(launch_config),
+      cluster(AsExtent(kernel.cluster_blocks)),
       order(gpu.conditions_.order),
       memory(gpu.memory_),
       random(gpu.random_),
@@ -135,7 +156,7 @@ std::vector<int64_t> Grid::Order(int64_t count) {
 absl::Status Gpu::Launch(const Kernel& kernel, const LaunchConfig& config) {
   HLO_RETURN_IF_ERROR(CheckLaunch(kernel, config));
   Grid grid(*this, kernel, config);
-  RunBlocks(grid);
+  RunClusters(grid);
   return grid.status;
 }
 

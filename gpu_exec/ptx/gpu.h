@@ -37,8 +37,8 @@ std::string AsArgument(const T& value) {
 // result under all Conditions.
 struct Conditions {
   enum class Order : uint8_t {
-    // Blocks run one after another, and each warp runs until it must wait. The
-    // seed shuffles the order of both.
+    // Blocks run one after another, except that those of a cluster take turns.
+    // Each warp runs until it must wait. The seed shuffles all these orders.
     kShuffled,
     // The reverse of the kShuffled order.
     kReversed,

@@ -156,6 +156,8 @@ struct Kernel {
   Register dynamic_shared = kSink;
   // The block size that .reqntid demands, or empty.
   std::vector<int64_t> required_threads;
+  // The size of a cluster in blocks, as .reqnctapercluster gives it, or empty.
+  std::vector<int64_t> cluster_blocks;
   // Whether PTX fixes every bit of the kernel's results, NaN payloads aside.
   bool is_exact = true;
 };

@@ -357,7 +357,8 @@ absl::StatusOr<Kernel> LoadKernel(const Module& module,
   HLO_REQUIRE(function != nullptr && function->is_kernel,
               "the PTX has no kernel ", name);
   Kernel kernel = {.name = std::string(name),
-                   .required_threads = function->required_threads};
+                   .required_threads = function->required_threads,
+                   .cluster_blocks = function->cluster_blocks};
   Loading loading = {module, kernel};
   Symbols::Scope parameters;
   for (const Declaration& parameter : function->parameters) {

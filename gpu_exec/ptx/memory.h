@@ -23,6 +23,14 @@ using Stamp = uint32_t;
 // The stamp of everything that was written before the running kernel started.
 inline constexpr Stamp kEarlierStamp = 1;
 
+// The stamps from `begin` up to, but without, `end`.
+struct StampRange {
+  bool Has(Stamp stamp) const { return begin <= stamp && stamp < end; }
+
+  Stamp begin = 0;
+  Stamp end = 0;
+};
+
 // Bytes, each with the stamps of its last writer and of a reader.
 class Storage {
  public:

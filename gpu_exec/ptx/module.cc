@@ -63,6 +63,16 @@ bool IsLinkage(absl::string_view word) {
   return word == ".visible" || word == ".weak" || word == ".extern";
 }
 
+// Reads the sizes of a block or a cluster, such as `128, 1, 1`.
+std::vector<int64_t> ReadSizes(Cursor& cursor) {
+  constexpr int64_t kMaxSize = 1024;
+  std::vector<int64_t> sizes;
+  do {
+    sizes.push_back(cursor.ReadSize(kMaxSize));
+  } while (cursor.Accept(","));
+  return sizes;
+}
+
 }  // namespace
 
 Declaration Declaration::Read(Cursor& cursor) {
@@ -119,7 +129,6 @@ void Module::ReadItem(Cursor& cursor) {
 }
 
 void Module::ReadFunction(Cursor& cursor) {
-  constexpr int64_t kMaxThreads = 1024;
   if (IsLinkage(cursor.Peek())) cursor.Next();
   Function function = {.is_kernel = cursor.Next() == ".entry"};
   function.results = ReadParameters(cursor);
@@ -128,10 +137,10 @@ void Module::ReadFunction(Cursor& cursor) {
   // The other directives here only tune the kernel.
   while (cursor.status().ok() && cursor.Peek() != "{") {
     if (cursor.Accept(";")) return;
-    if (cursor.Next() != ".reqntid") continue;
-    do {
-      function.required_threads.push_back(cursor.ReadSize(kMaxThreads));
-    } while (cursor.Accept(","));
+    const absl::string_view directive = cursor.Next();
+    if (directive == ".reqntid") function.required_threads = ReadSizes(cursor);
+    if (directive == ".reqnctapercluster")
+      function.cluster_blocks = ReadSizes(cursor);
   }
   function.body = cursor.Enclosed("{", "}");
   if (function.is_kernel) kernel_names_.push_back(name);

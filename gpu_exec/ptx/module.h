@@ -31,6 +31,7 @@ struct Function {
   std::vector<Declaration> results;
   std::vector<Declaration> parameters;
   std::vector<int64_t> required_threads;
+  std::vector<int64_t> cluster_blocks;
   absl::Span<const Token> body;
 };
 

@@ -18,6 +18,7 @@ void Warp::Start() {
   group_ = live_;
   pc_ = 0;
   pending_copies.clear();
+  cluster_barrier = ClusterBarrierState::kAbsent;
 }
 
 void Warp::TakeFrame() {
@@ -40,7 +41,7 @@ void Warp::TakeFrame() {
 
 void Warp::TakeNewStamps() {
   earlier_stamps_.clear();
-  stamp_ = grid_->memory.NewStamps(kWarpSize);
+  stamp_ = block_->NewStamps(kWarpSize);
   if (grid_->memory.is_out_of_stamps())
     grid_->status.Update(absl::ResourceExhaustedError(
         "a kernel has too many barriers to emulate"));
@@ -48,7 +49,7 @@ void Warp::TakeNewStamps() {
 
 void Warp::SynchronizeLanes() {
   earlier_stamps_.push_back(stamp_);
-  stamp_ = grid_->memory.NewStamps(kWarpSize);
+  stamp_ = block_->NewStamps(kWarpSize);
 }
 
 bool Warp::Regroup() {

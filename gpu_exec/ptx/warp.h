@@ -57,6 +57,10 @@ struct PendingCopy {
   std::array<uint8_t, 16> bytes = {};
 };
 
+// Where a warp stands at `barrier.cluster`. It arrives with one instruction,
+// and waits with a second one until the barrier is open.
+enum class ClusterBarrierState : uint8_t { kAbsent, kArrived, kOpen };
+
 // The threads of a warp, its *lanes*, run an instruction together whenever they
 // have reached the same one. The lanes that are furthest behind go first, so
 // that they reconverge after a branch.
@@ -127,6 +131,7 @@ class Warp {
   // The state of cp.async. Each lane counts its own committed groups.
   std::vector<PendingCopy> pending_copies;
   std::array<int64_t, kWarpSize> committed_groups = {};
+  ClusterBarrierState cluster_barrier = ClusterBarrierState::kAbsent;
 
  private:
   struct Place;

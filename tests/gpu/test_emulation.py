@@ -176,6 +176,22 @@ def test_loops_branches_and_collectives_run_as_thunks(agrees):
     assert [kind for kind in kinds if f'"kind": "{kind}"' not in plans] == []
 
 
+# XLA runs both ops in one kernel, whose two blocks wait for each other between the ops.
+TWO_PHASES = """ENTRY main {
+  x = f32[4,20,2] parameter(0)
+  k = f32[2,4,4] parameter(1)
+  t = f32[2,20,4] transpose(x), dimensions={2,1,0}
+  r = f32[2,21,2] convolution(t, k), window={size=4 pad=2_2 rhs_reversal=1}, dim_labels=b0f_o0i->b0f
+}"""
+
+
+def test_the_blocks_of_a_cluster_need_their_barrier(agrees, hlofuzz, plant):
+    _, ptx = agrees([(TWO_PHASES, {})], "--target=xla", "--gpu=h100")
+    assert "barrier.cluster.wait" in ptx
+    plant(ptx=[r"barrier\.cluster\.\w+\.aligned;", ""])
+    assert "wrong-result" in hlofuzz("check", "0.hlo", *H100, status=1).stdout
+
+
 def test_a_wrong_kernel_is_named_with_its_emitter_and_kept(hlofuzz, module, plant, tmp_path):
     plant(ptx=[r"popc\.b32", "clz.b32"])
     done = hlofuzz("check", module(TWO_KERNELS), *H100, status=1)

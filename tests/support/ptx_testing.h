@@ -21,6 +21,8 @@ struct TestLaunch {
   Conditions conditions = {};
   // What stands before the kernel.
   absl::string_view preamble = "";
+  // What stands between the kernel's parameters and its body.
+  absl::string_view directives = "";
 };
 
 struct TestRun {
