@@ -41,9 +41,7 @@ newest judge "$cases/sharded" --only before --max-skipped 0
 need_gpu_venv
 on_gpu() { PATH="$PWD/build/venv-gpu/bin:$PATH" conformance "$@" -- --gpu=h100; }
 on_gpu judge "$cases/gpu-bugs" --max-skipped 0
-# int8_matmul is left out. Its record has no bug, but XLA:GPU miscompiles it: see
-# int8_dot_counted_twice in docs/xla-bugs.md, which a test of its own covers.
-on_gpu judge "$cases/jax" --only '^(?!int8_matmul).*before' --max-skipped 10
+on_gpu judge "$cases/jax" --only before --max-skipped 10
 conformance run "$cases/jax" -- --target=cuda-ptx
 conformance reduce "$cases/haystacks"
 HLOFUZZ_CASES="$cases" pytest --quiet tests/real_modules

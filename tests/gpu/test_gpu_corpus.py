@@ -121,7 +121,10 @@ def test_each_case_has_a_right_value_an_outcome_and_a_row_in_the_manual():
     page = (ROOT / "docs" / "xla-bugs.md").read_text()
     names = {file.stem for file in FOLDER.glob("*.hlo")}
     assert names == set(RIGHT) == set(OUTCOMES)
-    assert names <= set(re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE))
+    fails_on = dict(re.findall(r"^\| `(\w+)` \|.*?\|.*?\| (.*?) \|", page, re.MULTILINE))
+    for name, outcomes in OUTCOMES.items():
+        failing = [release for release, seen in outcomes.items() if " in " in seen]
+        assert fails_on[name] == ", ".join(failing), name
 
 
 # A case takes seconds, and one command for all of them would come near the runner's time limit.
@@ -130,8 +133,10 @@ def test_xla_does_what_is_recorded(hlofuzz, half):
     names = sorted(OUTCOMES)[half::2]
     flags = ["--saved-inputs", "--target=xla", "--gpu=h100", f"--python={sys.executable}", "--json"]
     done = hlofuzz("check", *(FOLDER / f"{name}.hlo" for name in names), *flags, status=1)
-    findings = json.loads(done.stdout)["findings"]
-    seen = {Path(x["file"]).stem: f"{x['kind']} in {x['blame']}" for x in findings}
+    answer = json.loads(done.stdout)
+    findings = answer["findings"]
+    seen = {Path(x["file"]).stem: x["verdict"] for x in answer["files"]}
+    seen |= {Path(x["file"]).stem: f"{x['kind']} in {x['blame']}" for x in findings}
     assert seen == {name: OUTCOMES[name][version("jaxlib")] for name in names}
     # Without a GPU, a script shows only what goes wrong in the compiler.
     assert all(x["script"] for x in findings if x["kind"] != "wrong-result")
