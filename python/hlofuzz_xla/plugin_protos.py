@@ -43,7 +43,7 @@ class PluginProtos:
 
     def _find(self, binary: Any, end_of_path: bytes, name: str) -> int:
         first = max(self._last_start - BYTES_OF_ALL_DESCRIPTORS, 0)
-        self._last_start = binary.find(end_of_path + PACKAGE_TAG, first)
+        self._last_start = int(binary.find(end_of_path + PACKAGE_TAG, first))
         if self._last_start < 0:
             raise NotImplementedError(f"the CUDA plugin has no {name}")
         return self._last_start
