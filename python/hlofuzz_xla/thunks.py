@@ -3,6 +3,7 @@
 Only this file knows the names in XLA's protos, so only it changes when they do.
 """
 
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -131,6 +132,51 @@ def _custom_kernel(thunk: Any) -> list[Json]:
     return _launch(thunk, spec.kernel_name, blocks, threads, shared_bytes, tma)
 
 
+def _takes_scalars(proto: Any) -> bool:
+    spec = proto.custom_kernel_thunk.custom_kernel.kernel_spec
+    return any(not each.relocations for each in spec.kernel_args_packing_spec.kernel_arguments)
+
+
+def _results_of_call(executable: Any, name: str) -> list[Json]:
+    """Where XLA keeps the arrays in a custom-call's tuple. Empty for any other instruction."""
+    calls = {
+        op.id
+        for computation in executable.hlo_module_with_config.hlo_module.computations
+        for op in computation.instructions
+        if op.name == name and op.opcode == "custom-call"
+    }
+    assignment = executable.buffer_assignment
+    places = {
+        each.logical_buffer_id: {
+            "allocation": owner.index,
+            "offset": each.offset,
+            "size": each.size,
+        }
+        for owner in assignment.buffer_allocations
+        for each in owner.assigned
+    }
+    results = {
+        tuple(buffer.defined_at.shape_index): places[buffer.id]
+        for buffer in assignment.logical_buffers
+        if buffer.defined_at.instruction_id in calls and buffer.defined_at.shape_index
+    }
+    return [results[index] for index in sorted(results)]
+
+
+def _starts_inside(place: Json, whole: Json) -> bool:
+    offset = place["offset"] - whole["offset"]
+    return bool(place["allocation"] == whole["allocation"] and 0 <= offset < whole["size"])
+
+
+def _library_of_kernels(protos: Sequence[Any], results: list[Json]) -> list[Json]:
+    """One call for all kernels of a cub sort, which meet the keys before the values."""
+    operands: list[Json] = []
+    for place in _slices(each for proto in protos for each in proto.custom_kernel_thunk.args):
+        if not any(_starts_inside(place, known) for known in results + operands):
+            operands.append(place)
+    return [{"kind": "library", "reads": operands, "writes": results}]
+
+
 def _matmul(thunk: Any) -> list[Json]:
     """The buffers come in the order of the custom-call's operands and results."""
 
@@ -190,7 +236,8 @@ COLLECTIVES = {
 class Planner:
     """For one replica of `devices` partitions."""
 
-    def __init__(self, devices: int) -> None:
+    def __init__(self, executable: Any, devices: int) -> None:
+        self.executable = executable
         self.devices = devices
 
     def _groups(self, kind: str, thunk: Any) -> list[list[int]]:
@@ -269,13 +316,22 @@ class Planner:
             return _unknown(kind)
         return [own | {"blocks": [self.thunks(part.thunks) for part in parts]}]
 
+    def _instruction(self, name: str, protos: Sequence[Any]) -> list[Json]:
+        # Such kernels are a library's own, which XLA launches one by one. They have no PTX.
+        if any(map(_takes_scalars, protos)) and (
+            results := _results_of_call(self.executable, name)
+        ):
+            return _library_of_kernels(protos, results)
+        fields = [proto.ListFields()[-1] for proto in protos]
+        return [each for field, thunk in fields for each in self._thunk(field.name, thunk)]
+
     def thunks(self, protos: Iterable[Any]) -> list[Json]:
-        planned = []
-        for proto in protos:
-            field, thunk = proto.ListFields()[-1]
-            name = {"name": proto.thunk_info.profile_annotation}
-            planned += [name | each for each in self._thunk(field.name, thunk)]
-        return planned
+        by_name = itertools.groupby(protos, lambda proto: proto.thunk_info.profile_annotation)
+        return [
+            {"name": name} | each
+            for name, group in by_name
+            for each in self._instruction(name, list(group))
+        ]
 
 
 def _ports(shapes: Sequence[Any], allocations: list[int], shardings: list[str]) -> list[Json]:
@@ -311,5 +367,5 @@ def plan_of(executable: Any, devices: int, of_inputs: list[str], of_outputs: lis
         "outputs": _ports(
             results, [outputs[(i,) if is_tuple else ()] for i in range(len(results))], of_outputs
         ),
-        "thunks": Planner(devices).thunks(executable.thunks),
+        "thunks": Planner(executable, devices).thunks(executable.thunks),
     }
