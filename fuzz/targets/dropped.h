@@ -36,6 +36,7 @@ inline constexpr char kStableHloImport[] = "import of the StableHLO text";
 inline constexpr char kCopies[] = "copies";
 inline constexpr char kHardware[] = "a real GPU (it was emulated)";
 inline constexpr char kLibraries[] = "NVIDIA's libraries";
+inline constexpr char kCudnnFusions[] = "cuDNN fusions";
 inline constexpr char kDumpsFrom[] = "dumps from ";
 inline constexpr char kCodeGeneration[] = "code generation";
 // A prefix for "input 2" or "output 0", if a partitioned module does not say

@@ -110,6 +110,13 @@ absl::Status CheckMeaning(const Instruction& instruction) {
             "a dump from before layout assignment");
       }
       break;
+    case Opcode::kConvolution:
+      if (instruction.attributes().OpaqueText("convolution_kind") == "dgrad") {
+        return Unimplemented(
+            "a convolution of the kind dgrad means what cuDNN makes of it; use "
+            "a dump from before conv-kind-assignment");
+      }
+      break;
     case Opcode::kAsyncStart:
     case Opcode::kAsyncUpdate:
     case Opcode::kAsyncDone:

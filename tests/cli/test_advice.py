@@ -10,6 +10,10 @@ from support.jax_programs import XLA, dump
 SIZED = "x = f32[4] parameter(0)\nn = s32[] parameter(1)\n"
 HALVED = "d = f32[<=4] set-dimension-size(x, s32[] constant(2)), dimensions={0}\n"
 # What is refused, the advice, and the module once that is followed.
+CONVOLVED = (
+    "x = f32[1,1,2] parameter(0)\n"
+    "r = f32[1,1,1] convolution(x, x), window={size=2}, dim_labels=bf0_oi0->bf0"
+)
 CASES = {
     "an unknown op": (
         "x = f32[2] parameter(0)\ns = f32[2] shuffle(x), dimensions={0}\nr = negate(s)",
@@ -45,6 +49,11 @@ CASES = {
         "x = f32[3,5]{1,0:T(2,4)} parameter(0)\nr = f32[15] bitcast(x)",
         "use a dump from before layout assignment",
         "x = f32[3,5] parameter(0)\nr = f32[15] reshape(x)",
+    ),
+    "a convolution for cuDNN": (
+        CONVOLVED + ", convolution_kind=dgrad",
+        "use a dump from before conv-kind-assignment",
+        CONVOLVED,
     ),
 }
 

@@ -126,6 +126,13 @@ LIBRARY_CALLS = [
         r = sort(x, y), dimensions={0}, to_apply=more, is_stable=true }""",
         {},
     ),
+    (
+        """less { a = f32[] parameter(0)  b = f32[] parameter(1)
+                  r = compare(a, b), direction=LT, type=TOTALORDER }
+        ENTRY e { x = f32[70000] parameter(0)
+        r = sort(negate(x)), dimensions={0}, to_apply=less }""",
+        {},
+    ),
     ("ENTRY e { x = f32[4,2048] parameter(0)  r = topk(x), k=8, largest=true }", {}),
     ("ENTRY e { x = c64[16] parameter(0)  r = c64[16] fft(x), fft_type=FFT, fft_length={16} }", {}),
     (
@@ -141,6 +148,19 @@ def test_library_calls_are_computed_by_their_meaning(agrees):
     assert all("NVIDIA's libraries" in verdict["dropped"] for verdict in verdicts)
     verdicts, _ = agrees(LIBRARY_CALLS, "--target=xla-passes", "--gpu=h100")
     assert all("code generation" in verdict["dropped"] for verdict in verdicts)
+
+
+@pytest.mark.parametrize("target", ["xla", "xla-passes"])
+def test_the_gradient_of_a_convolution_goes_to_cudnn_and_not_to_an_emitter(agrees, target):
+    gradient = """ENTRY e {
+      x = bf16[2,5,5,4] parameter(0)
+      k = reverse(bf16[3,3,4,4] parameter(1)), dimensions={0,1}
+      r = bf16[2,5,5,4] convolution(x, k), window={size=3x3 pad=1_1x1_1}, dim_labels=b01f_01oi->b01f
+    }"""
+    verdicts, _ = agrees(
+        [(gradient, {}), (f"ENTRY e {{ {TRANSPOSE} }}", {})], f"--target={target}", "--gpu=h100"
+    )
+    assert ["cuDNN fusions" in verdict["dropped"] for verdict in verdicts] == [True, False]
 
 
 STACKING_LOOP = """
@@ -176,13 +196,9 @@ def test_loops_branches_and_collectives_run_as_thunks(agrees):
     assert [kind for kind in kinds if f'"kind": "{kind}"' not in plans] == []
 
 
-# XLA runs both ops in one kernel, whose two blocks wait for each other between the ops.
-TWO_PHASES = """ENTRY main {
-  x = f32[4,20,2] parameter(0)
-  k = f32[2,4,4] parameter(1)
-  t = f32[2,20,4] transpose(x), dimensions={2,1,0}
-  r = f32[2,21,2] convolution(t, k), window={size=4 pad=2_2 rhs_reversal=1}, dim_labels=b0f_o0i->b0f
-}"""
+# XLA runs both functions in one kernel, whose two blocks wait for each other in between.
+TWO_PHASES = """ENTRY e { x = f32[200] parameter(0)  first = tanh(x)
+    tail = slice(first), slice={[50:200]}  r = tuple(first, exponential(tail)) }"""
 
 
 def test_the_blocks_of_a_cluster_need_their_barrier(agrees, hlofuzz, plant):

@@ -125,6 +125,25 @@ absl::StatusOr<XlaProgram> ProgramOf(const Module& module,
   return program;
 }
 
+bool HasConvolution(const Module& module) {
+  return std::ranges::any_of(
+      module.computations(), [](const auto* computation) {
+        return std::ranges::any_of(
+            computation->instructions(),
+            [](const auto* op) { return op->Is(Opcode::kConvolution); });
+      });
+}
+
+// XLA:GPU puts a convolution into a fusion that is meant for cuDNN. Without a
+// device it finds no cuDNN, and gives the fusion to its own loop emitter, which
+// no real GPU would run. So this asks for plain calls of cuDNN instead.
+void AvoidCudnnFusions(XlaProgram& program) {
+  constexpr char kOption[] = "xla_gpu_experimental_enable_conv_fusion";
+  program.coverage.dropped.emplace_back(dropped::kCudnnFusions);
+  if (std::ranges::count(program.options, kOption, &OpaqueAttribute::name) == 0)
+    program.options.push_back({kOption, "false"});
+}
+
 }  // namespace
 
 absl::StatusOr<XlaProgram> XlaProgram::Of(const Module& module,
@@ -134,6 +153,8 @@ absl::StatusOr<XlaProgram> XlaProgram::Of(const Module& module,
   // The verifier lets shardings and donations pass, and XLA would not.
   if (absl::IsInvalidArgument(program.status()))
     return Unimplemented("XLA would refuse it: ", program.status().message());
+  if (program.ok() && !target.gpu.empty() && HasConvolution(module))
+    AvoidCudnnFusions(*program);
   return program;
 }
 
