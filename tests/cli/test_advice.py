@@ -9,11 +9,11 @@ from support.jax_programs import XLA, dump
 
 SIZED = "x = f32[4] parameter(0)\nn = s32[] parameter(1)\n"
 HALVED = "d = f32[<=4] set-dimension-size(x, s32[] constant(2)), dimensions={0}\n"
-# What is refused, the advice, and the module once that is followed.
 CONVOLVED = (
     "x = f32[1,1,2] parameter(0)\n"
     "r = f32[1,1,1] convolution(x, x), window={size=2}, dim_labels=bf0_oi0->bf0"
 )
+# What is refused, the advice, and the module once that is followed.
 CASES = {
     "an unknown op": (
         "x = f32[2] parameter(0)\ns = f32[2] shuffle(x), dimensions={0}\nr = negate(s)",

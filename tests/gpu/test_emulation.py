@@ -150,17 +150,19 @@ def test_library_calls_are_computed_by_their_meaning(agrees):
     assert all("code generation" in verdict["dropped"] for verdict in verdicts)
 
 
+INPUT_GRADIENT = """ENTRY e { x = bf16[2,5,5,4] parameter(0)
+    k = reverse(bf16[3,3,4,4] parameter(1)), dimensions={0,1}
+    r = bf16[2,5,5,4] convolution(x, k), window={size=3x3 pad=1_1x1_1}, dim_labels=b01f_01oi->b01f
+}"""
+
+
 @pytest.mark.parametrize("target", ["xla", "xla-passes"])
-def test_the_gradient_of_a_convolution_goes_to_cudnn_and_not_to_an_emitter(agrees, target):
-    gradient = """ENTRY e {
-      x = bf16[2,5,5,4] parameter(0)
-      k = reverse(bf16[3,3,4,4] parameter(1)), dimensions={0,1}
-      r = bf16[2,5,5,4] convolution(x, k), window={size=3x3 pad=1_1x1_1}, dim_labels=b01f_01oi->b01f
-    }"""
-    verdicts, _ = agrees(
-        [(gradient, {}), (f"ENTRY e {{ {TRANSPOSE} }}", {})], f"--target={target}", "--gpu=h100"
-    )
+def test_the_gradient_of_a_convolution_goes_to_cudnn_and_not_to_an_emitter(agrees, hlofuzz, target):
+    flags = [f"--target={target}", "--gpu=h100"]
+    verdicts, _ = agrees([(INPUT_GRADIENT, {}), (f"ENTRY e {{ {TRANSPOSE} }}", {})], *flags)
     assert ["cuDNN fusions" in verdict["dropped"] for verdict in verdicts] == [True, False]
+    fused = "--xla-flags=--xla_gpu_experimental_enable_conv_fusion=true"
+    assert "cuDNN" in hlofuzz("check", "0.hlo", PYTHON, *flags, fused, status=3).stderr
 
 
 STACKING_LOOP = """

@@ -86,10 +86,16 @@ TEST(PtxClusterTest, EachMisuseHasItsCode) {
   EXPECT_EQ(RunInPairs(absl::StrCat(kArrive, kArrive)).status.code(),
             absl::StatusCode::kAborted);
   EXPECT_EQ(RunPtx(kArrive).status.code(), absl::StatusCode::kUnimplemented);
-  for (const char* size : {".reqnctapercluster 2", ".reqnctapercluster 0"}) {
-    EXPECT_EQ(RunPtx("", {.blocks = 3, .directives = size}).status.code(),
-              absl::StatusCode::kInternal);
-  }
+}
+
+TEST(PtxClusterTest, TheGridMustBeMadeOfClustersOfAtMostSixteenBlocks) {
+  const auto launch = [](absl::string_view sizes) {
+    const std::string directive = absl::StrCat(".reqnctapercluster ", sizes);
+    return RunPtx("", {.blocks = 32, .directives = directive}).status.code();
+  };
+  EXPECT_EQ(launch("16"), absl::StatusCode::kOk);
+  for (const char* sizes : {"0", "3", "32", "2, 2"})
+    EXPECT_EQ(launch(sizes), absl::StatusCode::kInternal) << sizes;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "fuzz/case/origin.h"
@@ -137,11 +138,11 @@ bool HasConvolution(const Module& module) {
 // XLA:GPU puts a convolution into a fusion that is meant for cuDNN. Without a
 // device it finds no cuDNN, and gives the fusion to its own loop emitter, which
 // no real GPU would run. So this asks for plain calls of cuDNN instead.
-void AvoidCudnnFusions(XlaProgram& program) {
+void AvoidCudnnFusions(const TargetOptions& target, XlaProgram& program) {
   constexpr char kOption[] = "xla_gpu_experimental_enable_conv_fusion";
+  if (absl::StrContains(target.xla_flags, kOption)) return;
+  program.options.push_back({kOption, "false"});
   program.coverage.dropped.emplace_back(dropped::kCudnnFusions);
-  if (std::ranges::count(program.options, kOption, &OpaqueAttribute::name) == 0)
-    program.options.push_back({kOption, "false"});
 }
 
 }  // namespace
@@ -154,7 +155,7 @@ absl::StatusOr<XlaProgram> XlaProgram::Of(const Module& module,
   if (absl::IsInvalidArgument(program.status()))
     return Unimplemented("XLA would refuse it: ", program.status().message());
   if (program.ok() && !target.gpu.empty() && HasConvolution(module))
-    AvoidCudnnFusions(*program);
+    AvoidCudnnFusions(target, *program);
   return program;
 }
 

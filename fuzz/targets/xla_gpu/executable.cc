@@ -53,6 +53,10 @@ absl::StatusOr<Executable> Executable::Read(
   HLO_RETURN_IF_ERROR(CannotRead(read_parts()));
   for (const Computation* computation : read.module_->computations()) {
     for (const Instruction* op : computation->instructions()) {
+      // XLA's own emitter has compiled it, where a GPU would have cuDNN.
+      if (!op->attributes().OpaqueText("convolution_kind").empty())
+        return Unimplemented(
+            "the emulation of XLA's runtime lacks cuDNN fusions");
       read.instructions_[op->name()] = op;
       if (op->Is(Opcode::kConstant))
         read.constants_["buffer_for_" +
