@@ -177,12 +177,12 @@ absl::Status Batch::Write(const Solution& solution, int64_t index,
   return absl::OkStatus();
 }
 
-// Eigen's iterations need finite numbers. Without them, all floats are NaN.
+// Eigen's iterations need finite magnitudes. Without them, all floats are NaN.
 Solution SolveAnyway(const linalg::Method& method, Problem problem) {
   if (problem.a().size() == 0) return {};
   bool is_finite = true;
   for (Dense& operand : problem.operands) {
-    if (operand.allFinite()) continue;
+    if (operand.allFinite() && operand.cwiseAbs().allFinite()) continue;
     is_finite = false;
     operand.setZero();
   }

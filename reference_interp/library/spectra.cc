@@ -76,15 +76,29 @@ double ResidualOfSvd(const Problem& problem, const Solution& own,
                             a.norm())});
 }
 
+// Eigen leaves its results unwritten if it does not converge, as after an
+// overflow.
+Solution WithoutConvergence(Index size) {
+  Solution solution;
+  solution[kValues] = solution[kMoreValues] =
+      Dense::Constant(size, 1, {NAN, NAN});
+  solution[kLeft] = solution[kRight] = Dense::Constant(size, size, {NAN, NAN});
+  return solution;
+}
+
 Solution SolveEig(const Problem& problem) {
   Solution solution;
   if (problem.is_real) {
     const Eigen::EigenSolver<Eigen::MatrixXd> solver(problem.a().real());
+    if (solver.info() != Eigen::Success)
+      return WithoutConvergence(problem.a().rows());
     solution[kValues] = solver.eigenvalues().real().cast<Number>();
     solution[kMoreValues] = solver.eigenvalues().imag().cast<Number>();
     solution[kRight] = solver.eigenvectors();
   } else {
     const Eigen::ComplexEigenSolver<Dense> solver(problem.a());
+    if (solver.info() != Eigen::Success)
+      return WithoutConvergence(problem.a().rows());
     solution[kValues] = solver.eigenvalues();
     solution[kRight] = solver.eigenvectors();
   }

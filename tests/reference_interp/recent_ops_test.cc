@@ -181,6 +181,20 @@ TEST(JaxCallsTest, EigenvaluesAreHeldToButNotTheSignsOfVectors) {
             "undecided");
 }
 
+TEST(JaxCallsTest, ADecompositionThatOverflowsIsNanAndNotStrayMemory) {
+  EXPECT_THAT(ResultOf(R"(
+    s = (c128[1,1], f64[1], c128[1,1], c128[1,1], s32[]) custom-call(
+        c128[1,1] constant({{(1.7e308, 1.7e308)}})), custom_call_target="lapack_zgesdd_ffi"
+    r = get-tuple-element(s), index=2)"),
+              HasSubstr("(nan, nan)"));
+  EXPECT_THAT(ResultOf(R"(
+    e = (c128[2], c128[2,2], c128[2,2], s32[]) custom-call(
+        c128[2,2] constant({{(1e308, 0), (1e308, 0)}, {(1e308, 0), (0, 1e308)}})),
+        custom_call_target="lapack_zgeev_ffi"
+    r = get-tuple-element(e), index=0)"),
+              HasSubstr("(nan, nan)"));
+}
+
 TEST(JaxCallsTest, ACallWithTheWrongShapesIsRefused) {
   EXPECT_THAT(
       ResultOf(
