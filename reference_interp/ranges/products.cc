@@ -68,6 +68,14 @@ Range SumFactors(const SumOfProducts& element, const std::vector<Factor>& lhs,
   return InAnyOrder(Widened(Range::Of(sum), 0, radius), chain, type);
 }
 
+// A sum of one product may become a multiply, and join a chain of products.
+Range OnlyProduct(const SumOfProducts& element, const Bounds& lhs,
+                  const Bounds& rhs) {
+  return Multiply(lhs.Get<Range>(element.lhs_base + element.lhs_terms[0]),
+                  rhs.Get<Range>(element.rhs_base + element.rhs_terms[0]),
+                  lhs.type());
+}
+
 // XLA may multiply by the zeros of padding and of dilation, or skip them.
 bool HasHiddenZeros(const Instruction& op) {
   return std::ranges::any_of(op.Get(attr::kWindow), [](const WindowDim& dim) {
@@ -130,9 +138,12 @@ Bounds SumInType(const RangeCall& call, const Bounds& lhs, const Bounds& rhs,
       call.op.Is(Opcode::kConvolution) && IsKind(type, kInexactKinds);
   ForEachSumOfProducts(call.op, [&](const SumOfProducts& element) {
     if (lhs_factors.has_value() && rhs_factors.has_value()) {
-      return result.Set(
-          element.offset,
-          SumFactors(element, *lhs_factors, *rhs_factors, type, roundings));
+      const Range sum =
+          SumFactors(element, *lhs_factors, *rhs_factors, type, roundings);
+      return result.Set(element.offset,
+                        element.lhs_terms.size() == 1
+                            ? Including(OnlyProduct(element, lhs, rhs), sum)
+                            : sum);
     }
     std::byte* sum = result.mutable_cell(element.offset);
     for (size_t i = 0; i < element.lhs_terms.size(); ++i) {

@@ -93,6 +93,18 @@ TEST(ExpectationTest, AChainGoesOnThroughAChoiceThatIsNone) {
             "undecided");
 }
 
+TEST(ExpectationTest, ADotOfOneTermJoinsAChainOfProducts) {
+  const std::string scaled =
+      R"(d = f32[] dot(f32[] constant(-7), f32[] constant(0.7523699))
+      r = multiply(d, f32[] constant(0.6876681)))";
+  EXPECT_EQ(OpinionOf(scaled, "f32[] -3.6216655"), "allowed");
+  EXPECT_THAT(OpinionOf(scaled, "f32[] -3.621668"), HasSubstr("expected"));
+  EXPECT_EQ(OpinionOf(R"(k = f32[] constant(3e30)
+      r = f32[] dot(f32[] dot(f32[] constant(0), k), k))",
+                      "f32[] nan"),
+            "undecided");
+}
+
 // Each turns `p` into `q`, which is the same.
 constexpr const char* kOpsThatMayBeDropped[] = {
     "q = add(p, f32[] constant(0))",
