@@ -102,13 +102,17 @@ bool IsOtherTriangle(const Instruction& op, int64_t offset) {
 }
 
 // If rounding may take a diagonal element of a Cholesky factor to zero, a
-// target may find the matrix not positive definite, and fill it with NaN.
-void ForgetFactorsThatMayFail(Bounds& factors) {
+// target may find the matrix not positive definite, and fill it with NaN. A
+// matrix whose diagonal is not real is not Hermitian, and has no factor at all.
+void ForgetFactorsThatMayFail(const Bounds& matrices, Bounds& factors) {
   const int64_t size = factors.shape().dims().back();
   for (int64_t start = 0; start < factors.size(); start += size * size) {
     bool may_fail = false;
-    for (int64_t i = 0; i < size; ++i)
-      may_fail |= !(factors.GetBox(start + i * (size + 1)).real.low > 0);
+    for (int64_t i = 0; i < size; ++i) {
+      const int64_t diagonal = start + i * (size + 1);
+      may_fail |= !(factors.GetBox(diagonal).real.low > 0) ||
+                  !matrices.GetBox(diagonal).imag.Contains(0);
+    }
     for (int64_t i = 0; may_fail && i < size * size; ++i)
       factors.SetBox(start + i, Box::Anything());
   }
@@ -160,7 +164,8 @@ absl::StatusOr<Value> ByPerturbing(const RangeCall& call) {
     result.SetBox(i, {Widened(Range::Of(middle[i].real()), 0, error),
                       Widened(Range::Of(middle[i].imag()), 0, error)});
   }
-  if (call.op.Is(Opcode::kCholesky)) ForgetFactorsThatMayFail(result);
+  if (call.op.Is(Opcode::kCholesky))
+    ForgetFactorsThatMayFail(call.operands[0], result);
   return result;
 }
 

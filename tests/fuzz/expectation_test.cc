@@ -93,6 +93,16 @@ TEST(ExpectationTest, AChainGoesOnThroughAChoiceThatIsNone) {
             "undecided");
 }
 
+TEST(ExpectationTest, OnlyAHermitianMatrixHasACholeskyFactor) {
+  const auto factor = [](absl::string_view element) {
+    return absl::StrCat("r = c64[1,1] cholesky(c64[1,1] constant({{", element,
+                        "}})), lower=true");
+  };
+  EXPECT_EQ(OpinionOf(factor("(4, 6)"), "c64[1,1] {{(2, 3)}}"), "undecided");
+  EXPECT_THAT(OpinionOf(factor("(4, 0)"), "c64[1,1] {{(2, 3)}}"),
+              HasSubstr("expected"));
+}
+
 TEST(ExpectationTest, ADotOfOneTermJoinsAChainOfProducts) {
   const std::string scaled =
       R"(d = f32[] dot(f32[] constant(-7), f32[] constant(0.7523699))
