@@ -88,6 +88,7 @@ RIGHT = {
     "abs_of_complex_constant": lambda: [np.abs([0j, 1 + 0j])],
     "abs_of_wrapped_iota": lambda: [np.abs(np.arange(144).astype(np.int8))],
     "abs_of_wrapped_square": lambda x: [np.abs((x.astype(np.int64) ** 2).astype(np.int32))],
+    "associative_scan_of_maximum": lambda x, start: [np.maximum(np.maximum.accumulate(x), start)],
     "atan2_of_iota": lambda: [[math.atan2(0, 0), math.atan2(1, 1)]],
     "barrier_in_nested_loop": lambda x, p: [x],
     "batch_group_convolution": lambda kernel, x: [kernel * np.repeat(x.T, 2, axis=0)],
@@ -111,6 +112,7 @@ RIGHT = {
     "crop_into_window": lambda x: [cropped_and_pooled(x)],
     "cropping_unit_window": lambda x: [x[1:-1]],
     "custom_call_in_map": lambda x: [[math.lgamma(x[0])]],
+    "dynamic_constant_in_call": lambda: [[[1 + 1], [2 + 2]]],
     "dynamic_cumulative_sum": lambda x, n: [np.cumsum(x[:, :n], axis=0)],
     "dynamic_outer_product": lambda x, y, n: [x[:n] * y],
     "dynamic_product_loses_size": lambda x, y, m, n: [x[:m, :n] * y],
@@ -160,6 +162,7 @@ RIGHT = {
     "reduce_of_u2_and_s32": lambda x: [x.max(), x.sum()],
     # Any value would do, but not a crash. XLA's compiled code gives the dividend.
     "remainder_by_constant_zero": lambda: [0],
+    "replica_id_in_map": lambda x: [np.zeros_like(x)],
     "reshape_of_transpose": lambda x: [x.T.reshape(2, 2, 1)],
     "reverse_of_map": lambda x: [x[::-1]],
     "rng_of_u8": lambda: [3],
@@ -206,6 +209,7 @@ RIGHT = {
     "sharded_convolution_reads_skipped": lambda x, kernel: [x[0, 0, 0] * kernel.reshape(1, 2, 1)],
     "sharded_cropping_convolution": lambda x, kernel: [dilated(x)[1:] * kernel],
     "sharded_cropping_pad": lambda x: [x[1:-2]],
+    "sharded_cropping_window": lambda x: [[x[1:5].sum(), x[2:].sum()]],
     "sharded_dilated_convolution": lambda x, kernel: [
         [[[np.pad(dilated(x[0, 0]), (1, 2)) @ kernel[0, 0]]]]
     ],
@@ -215,10 +219,12 @@ RIGHT = {
     "sharded_long_update": lambda x, update: [written(x, slice(0, 3), update)],
     "sharded_minimum_drops_nan": lambda x: [np.minimum(x[0], 0)],
     "sharded_outer_product": lambda x, y, z: [y, np.outer(x, y) + z],
+    "sharded_pad_crops_all": lambda x: [np.append(x[2:], 7)],
     "sharded_pad_too_short": lambda x, y: [np.pad(x, (2, 0)) + y],
     "sharded_reshape_drops_dimension": lambda x: [x.reshape(2, 49)],
     "sharded_reshape_over_two_axes": lambda x: [x.reshape(6, 1).astype(np.float32)],
     "sharded_reshape_recurses": lambda x: [x.reshape(4, 2, 1)],
+    "sharded_slice_of_last": lambda x: [x[3:4:3]],
     "sharded_slice_of_padding": lambda x: [np.pad(x, (0, 3), constant_values=7)[4:5]],
     # The values are whole, so no random bits can round them.
     "sharded_stochastic_convert": lambda x, bits: [x.T],
@@ -268,7 +274,7 @@ BEYOND_JAX = """
     loop_over_two_dynamic_sizes variadic_scatter_into_shards dynamic_window_in_branch
     full_dynamic_array_in_call sharded_stochastic_convert dynamic_cumulative_sum
     folded_total_order_of_zeros region_on_reordered_mesh s2_gather_from_four complex_acos_cancels
-    complex_sinh_of_zero
+    complex_sinh_of_zero associative_scan_of_maximum dynamic_constant_in_call replica_id_in_map
     dynamic_outer_product empty_scan f6_total_order total_order_of_transpose abs_of_complex_constant
 """.split()  # noqa: SIM905
 

@@ -89,6 +89,7 @@ RIGHT = {
         widened(y, uint2).max().astype(uint2),
     ],
     "reduce_of_s4_and_f32": lambda x, y: [np.zeros((), int4), np.float32(0)],
+    "reverse_in_triton": lambda x: [(x - x.sum(axis=1, keepdims=True)).ravel()[::-1]],
     "reversed_batch_group_convolution": lambda x, kernel: [x.reshape(1, 1, 2) * kernel],
     "s4_cropping_pad": lambda x, _: [x[1:2].view(int4)],
     "s4_in_triton_softmax": lambda x: [times_row_maximum(x.view(int4).astype(np.float64))],
