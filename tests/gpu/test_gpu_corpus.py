@@ -74,10 +74,13 @@ RIGHT = {
     "dynamic_update_writes_padding": lambda x, update, n: [np.append(update[:n], x[n:])[None]],
     "f16_dot_rounds_products": lambda x: [x.T.astype(np.float32) @ x.astype(np.float32)],
     "f4_dot": lambda x, y: [widened(x, float4_e2m1fn) @ widened(y, float4_e2m1fn)],
+    "f4_dot_of_vectors": lambda x: [(widened(x, float4_e2m1fn) ** 2).sum().astype(float4_e2m1fn)],
     "f6_convert": lambda x: [widened(x, float6_e2m3fn)],
     "f8_convolution_in_loop_emitter": lambda x, kernel: [cropped_groups(x, kernel)],
     "f8_saturates_in_triton": lambda x: [(x - x.sum()).astype(float8_e4m3fn).view(np.uint8)],
     "f8_sum_of_splat": lambda: [np.zeros(512, np.float32).sum()],
+    # Two bits of exponent reach 3.75 with this mantissa, so nothing changes.
+    "fnuz_reduce_precision": lambda x: [x.view(np.uint8)],
     "infinity_saturates_in_triton": lambda x: [
         np.einsum("ik,kj", widened(x, float8_e5m2), widened(x, float8_e5m2)).astype(float8_e5m2)
     ],
