@@ -189,7 +189,7 @@ TEST(JaxCallsTest, ADecompositionThatOverflowsIsNanAndNotStrayMemory) {
               HasSubstr("(nan, nan)"));
   EXPECT_THAT(ResultOf(R"(
     e = (c128[2], c128[2,2], c128[2,2], s32[]) custom-call(
-        c128[2,2] constant({{(1e308, 0), (1e308, 0)}, {(1e308, 0), (0, 1e308)}})),
+        c128[2,2] constant({{(1, 0), (1e308, 0)}, {(1e308, 0), (2, 0)}})),
         custom_call_target="lapack_zgeev_ffi"
     r = get-tuple-element(e), index=0)"),
               HasSubstr("(nan, nan)"));

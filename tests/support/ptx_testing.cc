@@ -10,7 +10,7 @@ namespace hlofuzz::ptx {
 TestRun RunPtx(absl::string_view body, const TestLaunch& launch) {
   constexpr int64_t kSteps = 1'000'000;
   const auto module = Module::Parse(absl::StrCat(
-      launch.preamble, " .visible .entry test(.param .u64 buffer) ",
+      launch.preamble, "\n.visible .entry test(.param .u64 buffer) ",
       launch.directives, R"( {
       .reg .pred %p<8>; .reg .b16 %h<8>; .reg .b32 %r<16>, %t; .reg .b64 %d<8>, %base, %own;
       .shared .align 1024 .b8 tile[4096];
