@@ -76,8 +76,14 @@ double ResidualOfSvd(const Problem& problem, const Solution& own,
                             a.norm())});
 }
 
-// Eigen leaves its results unwritten if it does not converge, as after an
-// overflow.
+// A power of two to divide a matrix by. Eigen's complex QR iteration does not
+// scale its input, and reads out of bounds once it has overflowed.
+double ScaleOf(const Dense& matrix) {
+  const double largest = matrix.cwiseAbs().maxCoeff();
+  return largest > 1 ? std::ldexp(1.0, std::ilogb(largest)) : 1;
+}
+
+// Eigen leaves its results unwritten if it does not converge.
 Solution WithoutConvergence(Index size) {
   Solution solution;
   solution[kValues] = solution[kMoreValues] =
@@ -96,10 +102,12 @@ Solution SolveEig(const Problem& problem) {
     solution[kMoreValues] = solver.eigenvalues().imag().cast<Number>();
     solution[kRight] = solver.eigenvectors();
   } else {
-    const Eigen::ComplexEigenSolver<Dense> solver(problem.a());
+    const double scale = ScaleOf(problem.a());
+    const Eigen::ComplexEigenSolver<Dense> solver(
+        Dense(problem.a() * (1 / scale)));
     if (solver.info() != Eigen::Success)
       return WithoutConvergence(problem.a().rows());
-    solution[kValues] = solver.eigenvalues();
+    solution[kValues] = solver.eigenvalues() * scale;
     solution[kRight] = solver.eigenvectors();
   }
   solution[kLeft] = solution[kRight].inverse().adjoint();
@@ -168,8 +176,9 @@ Solution SolveSchur(const Problem& problem) {
     solution[kMatrix] = schur.matrixT().cast<Number>();
     solution[kRight] = schur.matrixU().cast<Number>();
   } else {
-    const Eigen::ComplexSchur<Dense> schur(problem.a());
-    solution[kMatrix] = schur.matrixT();
+    const double scale = ScaleOf(problem.a());
+    const Eigen::ComplexSchur<Dense> schur(Dense(problem.a() * (1 / scale)));
+    solution[kMatrix] = schur.matrixT() * scale;
     solution[kRight] = schur.matrixU();
   }
   return solution;

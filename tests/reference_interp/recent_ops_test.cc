@@ -181,7 +181,7 @@ TEST(JaxCallsTest, EigenvaluesAreHeldToButNotTheSignsOfVectors) {
             "undecided");
 }
 
-TEST(JaxCallsTest, ADecompositionThatOverflowsIsNanAndNotStrayMemory) {
+TEST(JaxCallsTest, ADecompositionOfHugeNumbersGivesNoStrayMemory) {
   EXPECT_THAT(ResultOf(R"(
     s = (c128[1,1], f64[1], c128[1,1], c128[1,1], s32[]) custom-call(
         c128[1,1] constant({{(1.7e308, 1.7e308)}})), custom_call_target="lapack_zgesdd_ffi"
@@ -191,8 +191,9 @@ TEST(JaxCallsTest, ADecompositionThatOverflowsIsNanAndNotStrayMemory) {
     e = (c128[2], c128[2,2], c128[2,2], s32[]) custom-call(
         c128[2,2] constant({{(1, 0), (1e308, 0)}, {(1e308, 0), (2, 0)}})),
         custom_call_target="lapack_zgeev_ffi"
-    r = get-tuple-element(e), index=0)"),
-              HasSubstr("(nan, nan)"));
+    values = get-tuple-element(e), index=0
+    r = s32[2] convert(log(abs(values))))"),
+              HasSubstr("{709, 709}"));
 }
 
 TEST(JaxCallsTest, ACallWithTheWrongShapesIsRefused) {
