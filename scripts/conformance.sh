@@ -40,7 +40,11 @@ newest judge "$cases/deep" --max-skipped 0
 newest judge "$cases/sharded" --only before --max-skipped 0
 need_gpu_venv
 on_gpu() { PATH="$PWD/build/venv-gpu/bin:$PATH" conformance "$@" -- --gpu=h100; }
-on_gpu judge "$cases/gpu-bugs" --max-skipped 0
+# The records of these bugs name only the previous CUDA plugin, so the checker
+# would expect any later one to pass. corpus/xla_gpu has them on the newest.
+need_recent_venv gpu-previous
+PATH="$PWD/build/venv-gpu-previous/bin:$PATH" \
+  conformance judge "$cases/gpu-bugs" --max-skipped 0 -- --gpu=h100
 on_gpu judge "$cases/jax" --only before --max-skipped 10
 conformance run "$cases/jax" -- --target=cuda-ptx
 conformance reduce "$cases/haystacks"
