@@ -11,6 +11,7 @@
 #include "base/substrings.h"
 #include "fuzz/editing/candidate.h"
 #include "fuzz/editing/shardings.h"
+#include "ir/graph/search.h"
 #include "ir/text/parser.h"
 
 namespace hlofuzz {
@@ -61,15 +62,6 @@ TypeKinds NarrowKindsIn(const Module& module) {
   return kinds;
 }
 
-bool IsSharded(const Module& module) {
-  return std::ranges::any_of(
-      module.computations(), [](const auto* computation) {
-        return std::ranges::any_of(
-            computation->instructions(),
-            [](const auto* op) { return HasSharding(*op); });
-      });
-}
-
 double Likeness(const std::multiset<std::string>& a,
                 const std::multiset<std::string>& b) {
   std::vector<std::string> common;
@@ -104,7 +96,9 @@ std::optional<ListedBug> ListedBugLike(const Verdict& verdict,
           ListedText(absl::StrCat(folder, cells[0], ".hlo")), cells[0]);
       if (!module.ok() || NarrowKindsIn(**module) != NarrowKindsIn(smallest))
         continue;
-      if (IsSharded(**module) && !IsSharded(smallest)) continue;
+      if (HasInstruction(**module, HasSharding) &&
+          !HasInstruction(smallest, HasSharding))
+        continue;
       const double likeness = Likeness(own, TraitsOfCase(**module));
       if (likeness < best_likeness) continue;
       best_likeness = likeness;

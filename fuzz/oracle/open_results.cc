@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "ir/graph/search.h"
 #include "passes/simplifier/rule.h"
 #include "reference_interp/interpreter.h"
 #include "reference_interp/ranges/bounds.h"
@@ -11,19 +12,15 @@
 namespace hlofuzz {
 namespace {
 
-bool IsOpenConstantOp(const Instruction* op) {
-  return (op->Is(Opcode::kDivide) || op->Is(Opcode::kRemainder)) &&
-         simplifier::IntegerSplatOf(op->operand(1)) == 0;
+bool IsOpenConstantOp(const Instruction& op) {
+  return (op.Is(Opcode::kDivide) || op.Is(Opcode::kRemainder)) &&
+         simplifier::IntegerSplatOf(op.operand(1)) == 0;
 }
 
 }  // namespace
 
 bool HasOpenConstantOp(const Module& module) {
-  return std::ranges::any_of(
-      module.computations(), [](const Computation* computation) {
-        return std::ranges::any_of(computation->instructions(),
-                                   IsOpenConstantOp);
-      });
+  return HasInstruction(module, IsOpenConstantOp);
 }
 
 std::optional<std::string> FindOpenedResult(const Case& before,

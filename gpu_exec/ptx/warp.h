@@ -131,6 +131,7 @@ class Warp {
   // The state of cp.async. Each lane counts its own committed groups.
   std::vector<PendingCopy> pending_copies;
   std::array<int64_t, kWarpSize> committed_groups = {};
+
   ClusterBarrierState cluster_barrier = ClusterBarrierState::kAbsent;
 
  private:

@@ -9,6 +9,7 @@
 #include "ir/directives/replica_groups.h"
 #include "ir/graph/manual_regions.h"
 #include "ir/graph/module_directives.h"
+#include "ir/graph/search.h"
 #include "ir/ops/op_table.h"
 
 namespace hlofuzz {
@@ -56,8 +57,8 @@ absl::Status CheckIds(const Instruction& op, const DeviceGroups& lists,
   return absl::OkStatus();
 }
 
-bool CommunicatesItself(const Instruction* op) {
-  return IsCollective(*op) || IsManualBoundary(*op);
+bool CommunicatesItself(const Instruction& op) {
+  return IsCollective(op) || IsManualBoundary(op);
 }
 
 }  // namespace
@@ -67,11 +68,11 @@ bool IsCollective(const Instruction& op) {
 }
 
 bool Communicates(const Instruction& op) {
-  if (op.callees().empty()) return CommunicatesItself(&op);
+  if (op.callees().empty()) return CommunicatesItself(op);
   std::vector<const Instruction*> pending = {&op};
   absl::flat_hash_set<const Computation*> seen;
   for (size_t i = 0; i < pending.size(); ++i) {
-    if (CommunicatesItself(pending[i])) return true;
+    if (CommunicatesItself(*pending[i])) return true;
     for (const auto [role, callee] : pending[i]->callees()) {
       if (seen.insert(callee).second)
         std::ranges::copy(callee->instructions(), std::back_inserter(pending));
@@ -81,11 +82,7 @@ bool Communicates(const Instruction& op) {
 }
 
 bool Communicates(const Module& module) {
-  return std::ranges::any_of(
-      module.computations(), [](const Computation* computation) {
-        return std::ranges::any_of(computation->instructions(),
-                                   CommunicatesItself);
-      });
+  return HasInstruction(module, CommunicatesItself);
 }
 
 bool HasPairs(const Instruction& collective) {

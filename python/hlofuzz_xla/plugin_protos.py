@@ -35,11 +35,12 @@ def _descriptor_at(binary: Any, start: int) -> Any:
 class PluginProtos:
     def __init__(self, plugin: Path) -> None:
         self._pool = descriptor_pool.DescriptorPool()
+        self._loaded: set[str] = set()
         self._last_start = 0
         with plugin.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as binary:
             for name in NEEDED_FILES:
                 at = self._find(binary, f"/{name}".encode(), name)
-                self._load(binary, _descriptor_at(binary, binary.rfind(PATH_TAG, 0, at)).name)
+                self._load(binary, binary.rfind(PATH_TAG, 0, at))
 
     def _find(self, binary: Any, end_of_path: bytes, name: str) -> int:
         first = max(self._last_start - BYTES_OF_ALL_DESCRIPTORS, 0)
@@ -48,15 +49,14 @@ class PluginProtos:
             raise NotImplementedError(f"the CUDA plugin has no {name}")
         return self._last_start
 
-    def _load(self, binary: Any, path: str) -> None:
-        try:
-            self._pool.FindFileByName(path)
-        except KeyError:
-            start = self._find(binary, wire.message({1: path.encode()}), path)
-            descriptor = _descriptor_at(binary, start)
-            for dependency in descriptor.dependency:
-                self._load(binary, dependency)
-            self._pool.Add(descriptor)
+    def _load(self, binary: Any, start: int) -> None:
+        """Adds the descriptor at `start` to the pool, after those that it imports."""
+        descriptor = _descriptor_at(binary, start)
+        for path in descriptor.dependency:
+            if path not in self._loaded:
+                self._load(binary, self._find(binary, wire.message({1: path.encode()}), path))
+        self._pool.Add(descriptor)
+        self._loaded.add(descriptor.name)
 
     def _message(self, name: str) -> Any:
         return message_factory.GetMessageClass(self._pool.FindMessageTypeByName(name))()

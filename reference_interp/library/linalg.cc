@@ -182,7 +182,7 @@ Solution SolveAnyway(const linalg::Method& method, Problem problem) {
   if (problem.a().size() == 0) return {};
   bool is_finite = true;
   for (Dense& operand : problem.operands) {
-    if (operand.allFinite() && operand.cwiseAbs().allFinite()) continue;
+    if (operand.cwiseAbs().allFinite()) continue;
     is_finite = false;
     operand.setZero();
   }

@@ -10,6 +10,7 @@
 #include "fuzz/generator/rules.h"
 #include "fuzz/generator/seeded_inputs.h"
 #include "ir/check/invariants.h"
+#include "ir/graph/search.h"
 #include "ir/text/printer.h"
 #include "reference_interp/interpreter.h"
 #include "tests/support/testing.h"
@@ -50,13 +51,6 @@ Case LoopAndSum() {
   return test_case;
 }
 
-bool HasOp(const Module& module, const OpPredicate& test) {
-  return std::ranges::any_of(module.computations(), [&](const auto* each) {
-    return std::ranges::any_of(
-        each->instructions(), [&](const Instruction* op) { return test(*op); });
-  });
-}
-
 // Of `count` near misses of LoopAndSum, how many have each kind of op.
 std::map<std::string, int> Census(
     const std::map<std::string, OpPredicate>& kinds, int count,
@@ -73,7 +67,7 @@ std::map<std::string, int> Census(
             Evaluate(*changed.module, changed.inputs, {.trips = 100}).status()),
         "ok");
     for (const auto& [name, test] : kinds)
-      census[name] += HasOp(*changed.module, test) ? 1 : 0;
+      census[name] += HasInstruction(*changed.module, test) ? 1 : 0;
   }
   return census;
 }
@@ -138,7 +132,7 @@ TEST(NearMissTest, MakesEachKindOfChangeAndTheLoopStillEnds) {
   const Case original = LoopAndSum();
   for (const auto& [name, count] : Census(kinds, 1500, {own})) {
     EXPECT_GT(count, 0) << name;
-    EXPECT_FALSE(HasOp(*original.module, kinds.at(name))) << name;
+    EXPECT_FALSE(HasInstruction(*original.module, kinds.at(name))) << name;
   }
 }
 
@@ -200,7 +194,7 @@ TEST(NearMissTest, ChangesLayoutsOnlyForOwnPassesAndOrdersForAll) {
       Case changed = {original.module->Clone(), original.inputs};
       Choices choices(seed);
       MakeNearMiss(changed, 1, choices, {features});
-      cases += HasOp(*changed.module, test) ? 1 : 0;
+      cases += HasInstruction(*changed.module, test) ? 1 : 0;
     }
     return cases;
   };
@@ -243,8 +237,9 @@ TEST(NearMissTest, AShareOfCasesComesFromKeptOnes) {
   for (int i = 0; i < 200; ++i) {
     Choices choices = ChoicesForCase(0, i);
     const Case generated = GenerateCase(choices, profile);
-    if (HasOp(*generated.module,
-              [](const Instruction& op) { return op.name() == "loop"; }))
+    if (HasInstruction(*generated.module, [](const Instruction& op) {
+          return op.name() == "loop";
+        }))
       variants.insert(PrintModule(*generated.module));
   }
   EXPECT_NEAR(variants.size(), 85, 30);
@@ -295,7 +290,7 @@ TEST(SmallGraphTest, OpsShareOperandsAndIndices) {
     Scope scope(state);
     Grow(scope, state.room);
     std::erase_if(missing, [&](const auto& relation) {
-      return HasOp(module, relation.second);
+      return HasInstruction(module, relation.second);
     });
   }
   for (const auto& [name, test] : missing) ADD_FAILURE() << name;

@@ -25,6 +25,12 @@ def arguments(name):
     return [FOLDER / f"{name}.hlo", *(["--inputs", inputs] if inputs.exists() else [])]
 
 
+def failing_releases_in_manual():
+    """The column "Fails on" of docs/xla-bugs.md, for each case of the CPU and the GPU."""
+    page = (ROOT / "docs" / "xla-bugs.md").read_text()
+    return dict(re.findall(r"^\| `(\w+)` \|.*?\|.*?\| (.*?) \|", page, re.MULTILINE))
+
+
 def with_root(file, instructions, folder):
     """A copy of a case, with a new root after `{old}`. The entry computation must come last."""
     head, _, tail = file.read_text().rpartition("ROOT ")

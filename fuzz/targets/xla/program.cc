@@ -12,6 +12,7 @@
 #include "ir/graph/manual_regions.h"
 #include "ir/graph/module_directives.h"
 #include "ir/graph/partitioning.h"
+#include "ir/graph/search.h"
 #include "ir/text/printer.h"
 #include "nlohmann/json.hpp"
 
@@ -126,18 +127,10 @@ absl::StatusOr<XlaProgram> ProgramOf(const Module& module,
   return program;
 }
 
-bool HasConvolution(const Module& module) {
-  return std::ranges::any_of(
-      module.computations(), [](const auto* computation) {
-        return std::ranges::any_of(
-            computation->instructions(),
-            [](const auto* op) { return op->Is(Opcode::kConvolution); });
-      });
-}
-
 // XLA:GPU puts a convolution into a fusion that is meant for cuDNN. Without a
-// device it finds no cuDNN, and gives the fusion to its own loop emitter, which
-// no real GPU would run. So this asks for plain calls of cuDNN instead.
+// device it finds no cuDNN, and gives the fusion to its own loop emitter. By
+// XLA's source, that does not happen on a real GPU. So this asks for plain
+// calls of cuDNN instead.
 void AvoidCudnnFusions(const TargetOptions& target, XlaProgram& program) {
   constexpr char kOption[] = "xla_gpu_experimental_enable_conv_fusion";
   if (absl::StrContains(target.xla_flags, kOption)) return;
@@ -154,7 +147,11 @@ absl::StatusOr<XlaProgram> XlaProgram::Of(const Module& module,
   // The verifier lets shardings and donations pass, and XLA would not.
   if (absl::IsInvalidArgument(program.status()))
     return Unimplemented("XLA would refuse it: ", program.status().message());
-  if (program.ok() && !target.gpu.empty() && HasConvolution(module))
+  const auto is_convolution = [](const Instruction& op) {
+    return op.Is(Opcode::kConvolution);
+  };
+  if (program.ok() && !target.gpu.empty() &&
+      HasInstruction(module, is_convolution))
     AvoidCudnnFusions(target, *program);
   return program;
 }
