@@ -13,6 +13,7 @@
 #include "ir/graph/manual_regions.h"
 #include "ir/graph/partitioning.h"
 #include "ir/ops/op_table.h"
+#include "passes/simplifier/rule.h"
 
 namespace hlofuzz {
 namespace {
@@ -40,8 +41,19 @@ std::string FormOfTest(const Instruction& test) {
                                                 : "";
 }
 
-// The plain loop counts by `add`, and tests by `<`. Plain padding only adds
-// elements, and only at the edges.
+// Whether `step` changes an integer by a constant other than 1 or -1. Counting
+// the trips of such a loop takes a division, which must round the right way.
+bool IsStrided(const Instruction& step) {
+  if (!step.Is(Opcode::kAdd) && !step.Is(Opcode::kSubtract)) return false;
+  return std::ranges::any_of(step.operands(), [](const Instruction* operand) {
+    const std::optional<int64_t> stride = simplifier::IntegerSplatOf(operand);
+    return stride.has_value() && stride != 1 &&
+           stride != WrapInteger(operand->shape().type(), -1);
+  });
+}
+
+// The plain loop adds 1 or -1 to its counter, and tests it by `<`. Plain
+// padding only adds elements, and only at the edges.
 std::set<std::string> FormsOf(const Instruction& op) {
   std::set<std::string> forms;
   if (Crops(op)) forms.emplace("negative");
@@ -51,6 +63,7 @@ std::set<std::string> FormsOf(const Instruction& op) {
   for (const Instruction* step : StepsOfCounters(op)) {
     if (!IsPlumbing(*step) && !step->Is(Opcode::kAdd))
       forms.emplace(step->opcode_name());
+    if (IsStrided(*step)) forms.emplace("strided");
   }
   forms.erase("");
   return forms;

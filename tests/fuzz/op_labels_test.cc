@@ -7,7 +7,8 @@ namespace hlofuzz {
 namespace {
 
 std::unique_ptr<Module> CountingLoop(absl::string_view step,
-                                     absl::string_view direction) {
+                                     absl::string_view direction,
+                                     int stride = 1) {
   return ParseValid(
       absl::StrCat("test { s = (s32[]) parameter(0)  i = get-tuple-element(s), "
                    "index=0  r = compare(i, s32[] constant(0)), direction=",
@@ -15,8 +16,8 @@ std::unique_ptr<Module> CountingLoop(absl::string_view step,
                    " }\n"
                    "trip { s = (s32[]) parameter(0)  i = get-tuple-element(s), "
                    "index=0  r = tuple(",
-                   step,
-                   "(i, s32[] constant(1))) }\n"
+                   step, "(i, s32[] constant(", stride,
+                   "))) }\n"
                    "ENTRY e { s = (s32[]) parameter(0)  r = while(s), "
                    "condition=test, body=trip }"));
 }
@@ -28,6 +29,16 @@ TEST(OpLabelsTest, ALoopHasTheFormsOfItsTestAndStep) {
   EXPECT_THAT(labels("add", "LT"), ElementsAre("while"));
   EXPECT_THAT(labels("add", "GE"), ElementsAre("while+le"));
   EXPECT_THAT(labels("multiply", "NE"), ElementsAre("while+eq+multiply"));
+}
+
+TEST(OpLabelsTest, ALoopIsStridedUnlessItCountsUpOrDownByOne) {
+  const auto labels = [](absl::string_view step, int stride) {
+    return TellingOps(*CountingLoop(step, "LT", stride), kind::kWrongResult);
+  };
+  EXPECT_THAT(labels("add", -1), ElementsAre("while"));
+  EXPECT_THAT(labels("add", 3), ElementsAre("while+strided"));
+  EXPECT_THAT(labels("subtract", -2), ElementsAre("while+strided+subtract"));
+  EXPECT_THAT(labels("multiply", 2), ElementsAre("while+multiply"));
 }
 
 TEST(OpLabelsTest, TheLabelsOfFormat1StillNameTheirOps) {
