@@ -15,7 +15,15 @@ from ml_dtypes import (
     int2,
     uint4,
 )
-from support.xla_corpus import FOLDER, JAXLIB, NAMES, ROOT, outcome, recorded
+from support.xla_corpus import (
+    FOLDER,
+    JAXLIB,
+    NAMES,
+    ROOT,
+    failing_releases_in_manual,
+    outcome,
+    recorded,
+)
 
 
 def block(array, start, size):
@@ -114,6 +122,7 @@ RIGHT = {
     "custom_call_in_map": lambda x: [[math.lgamma(x[0])]],
     "dynamic_constant_in_call": lambda: [[[1 + 1], [2 + 2]]],
     "dynamic_cumulative_sum": lambda x, n: [np.cumsum(x[:, :n], axis=0)],
+    "dynamic_map_of_constant": lambda x: [len([7 for _ in x[:1]])],
     "dynamic_outer_product": lambda x, y, n: [x[:n] * y],
     "dynamic_product_loses_size": lambda x, y, m, n: [x[:m, :n] * y],
     "dynamic_update": lambda x, update, n: [written(x, slice(0, n), update[:n])],
@@ -142,6 +151,7 @@ RIGHT = {
     "interior_pad_into_unit_window": lambda x: [np.pad(x, [(1, 0), (0, 0)])],
     "large_convert_rounds": lambda x: [np.trunc(x - x.sum())],
     "large_minimum_drops_nan": lambda x: [x.min()],
+    "large_shifted_window": lambda x: [np.pad(x, ((1, 0), (0, 0)))[:-1:2]],
     "log_plus_one_inexact": lambda z: [np.log(1 + z.astype(np.clongdouble))],
     "loop_counter_doubles": lambda: [
         0,
@@ -251,8 +261,7 @@ def test_each_reproducer_has_a_right_value_and_an_outcome_on_each_jaxlib_of_ci()
 
 
 def test_the_manual_says_on_which_versions_each_fails():
-    page = (ROOT / "docs" / "xla-bugs.md").read_text()
-    fails_on = dict(re.findall(r"^\| `(\w+)` \|.*?\|.*?\| (.*?) \|", page, re.MULTILINE))
+    fails_on = failing_releases_in_manual()
     on_gpu = {file.stem for file in (ROOT / "corpus" / "xla_gpu").glob("*.hlo")}
     assert set(fails_on) - on_gpu == set(NAMES)
     for name, outcomes in recorded().items():
@@ -276,6 +285,7 @@ BEYOND_JAX = """
     folded_total_order_of_zeros region_on_reordered_mesh s2_gather_from_four complex_acos_cancels
     complex_sinh_of_zero associative_scan_of_maximum dynamic_constant_in_call replica_id_in_map
     dynamic_outer_product empty_scan f6_total_order total_order_of_transpose abs_of_complex_constant
+    dynamic_map_of_constant
 """.split()  # noqa: SIM905
 
 # XLA reads stray memory on these, so a run may differ from each one that was recorded.

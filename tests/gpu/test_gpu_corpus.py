@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -18,8 +17,8 @@ from ml_dtypes import (
     int4,
     uint2,
 )
+from support.xla_corpus import ROOT, failing_releases_in_manual
 
-ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "corpus" / "xla_gpu"
 ROWS = csv.DictReader((FOLDER / "outcomes.tsv").read_text().splitlines(), delimiter="\t")
 OUTCOMES = {row["case"]: row for row in ROWS}
@@ -76,6 +75,7 @@ RIGHT = {
     "f4_dot": lambda x, y: [widened(x, float4_e2m1fn) @ widened(y, float4_e2m1fn)],
     "f4_dot_of_vectors": lambda x: [(widened(x, float4_e2m1fn) ** 2).sum().astype(float4_e2m1fn)],
     "f6_convert": lambda x: [widened(x, float6_e2m3fn)],
+    "f6_pairs_misread": lambda x: [widened(x, float6_e2m3fn).sum()],
     "f8_convolution_in_loop_emitter": lambda x, kernel: [cropped_groups(x, kernel)],
     "f8_saturates_in_triton": lambda x: [(x - x.sum()).astype(float8_e4m3fn).view(np.uint8)],
     "f8_sum_of_splat": lambda: [np.zeros(512, np.float32).sum()],
@@ -122,10 +122,9 @@ RIGHT = {
 
 
 def test_each_case_has_a_right_value_an_outcome_and_a_row_in_the_manual():
-    page = (ROOT / "docs" / "xla-bugs.md").read_text()
     names = {file.stem for file in FOLDER.glob("*.hlo")}
     assert names == set(RIGHT) == set(OUTCOMES)
-    fails_on = dict(re.findall(r"^\| `(\w+)` \|.*?\|.*?\| (.*?) \|", page, re.MULTILINE))
+    fails_on = failing_releases_in_manual()
     for name, outcomes in OUTCOMES.items():
         failing = [release for release, seen in outcomes.items() if " in " in seen]
         assert fails_on[name] == ", ".join(failing), name
