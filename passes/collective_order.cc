@@ -1,5 +1,6 @@
 #include "passes/collective_order.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -17,8 +18,31 @@ CollectiveOrder::CollectiveOrder(const Module& module) {
       if (Communicates(*op))
         sequence.push_back({op, IsCollective(*op) ? DescribeChannel(*op) : ""});
     }
-    if (!sequence.empty()) sequences_.push_back(std::move(sequence));
+    if (sequence.empty()) continue;
+    if (!computation->caller_instructions(Opcode::kWhile).empty()) {
+      std::vector<std::string> channels;
+      channels.reserve(sequence.size());
+      for (const Entry& entry : sequence) channels.push_back(entry.channel);
+      channels_of_loops_.emplace(computation->name(), std::move(channels));
+    }
+    sequences_.push_back(std::move(sequence));
   }
+}
+
+absl::Status CollectiveOrder::CheckRebuiltLoops(
+    const CollectiveOrder& before) const {
+  for (const auto& [name, channels] : channels_of_loops_) {
+    bool has_same_channels = false;
+    bool has_same_order = false;
+    const auto [first, last] = before.channels_of_loops_.equal_range(name);
+    for (auto old = first; old != last; ++old) {
+      has_same_channels |= std::ranges::is_permutation(old->second, channels);
+      has_same_order |= old->second == channels;
+    }
+    HLO_CHECKER_REQUIRES("collectives", has_same_order || !has_same_channels,
+                         "those of %", name, " now run in another order");
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CollectiveOrder::CheckKeeps(const CollectiveOrder& before) const {
@@ -47,7 +71,7 @@ absl::Status CollectiveOrder::CheckKeeps(const CollectiveOrder& before) const {
       previous = old;
     }
   }
-  return absl::OkStatus();
+  return CheckRebuiltLoops(before);
 }
 
 }  // namespace hlofuzz

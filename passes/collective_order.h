@@ -1,6 +1,7 @@
 #ifndef HLOFUZZ_PASSES_COLLECTIVE_ORDER_H_
 #define HLOFUZZ_PASSES_COLLECTIVE_ORDER_H_
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -32,8 +33,14 @@ class CollectiveOrder {
     std::string channel;
   };
 
+  // Passes rebuild a loop from copies, so only the channels and the name of its
+  // body or condition tell which new collective stands for which old one.
+  absl::Status CheckRebuiltLoops(const CollectiveOrder& before) const;
+
   // For each computation that communicates, its entries in execution order.
   std::vector<std::vector<Entry>> sequences_;
+  // The channels of each loop body and loop condition, by its name.
+  std::multimap<std::string, std::vector<std::string>> channels_of_loops_;
 };
 
 }  // namespace hlofuzz

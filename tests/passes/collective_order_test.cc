@@ -1,5 +1,6 @@
 #include "passes/collective_order.h"
 
+#include "absl/strings/substitute.h"
 #include "passes/pass.h"
 #include "passes/pipeline.h"
 #include "reference_interp/interpreter.h"
@@ -40,6 +41,29 @@ TEST(CollectiveOrderTest, APassMayNotReorderCollectives) {
                     ->SetOperand(0, InstructionNamed(module, "third"));
               }),
               HasSubstr("now runs after %third"));
+}
+
+TEST(CollectiveOrderTest, ARebuiltLoopKeepsTheOrderOfItsChannels) {
+  const auto loop = [](int first_channel, int second_channel) {
+    return ParseValid(absl::Substitute(R"(
+        HloModule m, num_partitions=2
+        test { x = pred[] parameter(0) }
+        trip {
+          x = pred[] parameter(0)
+          a = pred[] collective-permute(x), source_target_pairs={{0,1}}, channel_id=$0
+          b = pred[] collective-permute(a), source_target_pairs={{0,1}}, channel_id=$1
+        }
+        ENTRY main {
+          x = pred[] parameter(0)
+          y = while(x), condition=test, body=trip
+        })",
+                                       first_channel, second_channel));
+  };
+  const std::unique_ptr<Module> original = loop(1, 2);
+  const CollectiveOrder before(*original);
+  EXPECT_EQ(MessageOf(CollectiveOrder(*loop(1, 2)).CheckKeeps(before)), "ok");
+  EXPECT_THAT(MessageOf(CollectiveOrder(*loop(2, 1)).CheckKeeps(before)),
+              HasSubstr("those of %trip now run in another order"));
 }
 
 TEST(CollectiveOrderTest, APassMayNotChangeAChannel) {

@@ -32,7 +32,8 @@ bool AddCollective(Editor& editor, Instruction* op) {
   const int64_t index = editor.choices().Below(op->operand_count());
   Instruction* value = op->operand(index);
   if (!value->shape().is_array() || !RunsInSequence(*op)) return false;
-  Attributes attributes;
+  // A channel of its own tells a copy of the collective from the others.
+  Attributes attributes(attr::kChannelId, op->parent()->id_limit());
   attributes.SetOpaque(kSourceTargetPairs, ReplicaGroupsToString({{0, 0}}));
   op->SetOperand(
       index, Inserter(*op).Shaped(Opcode::kCollectivePermute, value->shape(),
