@@ -118,23 +118,22 @@ void ChooseScale(Choices& choices, const Odds& odds, Features& features) {
   }
 }
 
-ElementType AnyStorageType(Choices& choices, Aim aim) {
-  absl::InlinedVector<ElementType, 20> suitable;
-  for (const ElementTypeInfo& info : TypesWithValues()) {
-    // StableHLO has no integer of one bit, so XLA would never see the case.
-    if (IsStorageType(info.type) &&
-        (aim == Aim::kOwnPasses || BitWidth(info.type) > 1))
-      suitable.push_back(info.type);
-  }
-  return choices.OneOf(suitable);
-}
-
 }  // namespace
 
 ElementType AnyType(Choices& choices, TypeKinds kinds) {
   absl::InlinedVector<ElementType, 20> suitable;
   for (const ElementTypeInfo& info : TypesWithValues()) {
     if (IsKind(info.type, kinds) && !IsStorageType(info.type))
+      suitable.push_back(info.type);
+  }
+  return choices.OneOf(suitable);
+}
+
+ElementType AnyStorageType(Choices& choices, TypeKinds kinds, int least_bits) {
+  absl::InlinedVector<ElementType, 20> suitable;
+  for (const ElementTypeInfo& info : TypesWithValues()) {
+    if (IsKind(info.type, kinds) && IsStorageType(info.type) &&
+        BitWidth(info.type) >= least_bits)
       suitable.push_back(info.type);
   }
   return choices.OneOf(suitable);
@@ -158,8 +157,10 @@ Features Features::Choose(Choices& choices, Aim aim) {
             : choices.OneOf({ElementType::kS32, ElementType::kF32}));
   }
   ChooseScale(choices, odds, features);
+  // StableHLO has no integer of one bit, so XLA would never see the case.
   if (choices.Percent(12))
-    features.types.push_back(AnyStorageType(choices, aim));
+    features.types.push_back(
+        AnyStorageType(choices, kArrayKinds, is_own ? 1 : 2));
   features.layouts = choices.Percent(30);
   features.values = {.special = choices.Percent(30),
                      .inexact = choices.Percent(40),

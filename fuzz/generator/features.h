@@ -135,6 +135,9 @@ struct Features {
 // they are in Features::types.
 ElementType AnyType(Choices& choices, TypeKinds kinds);
 
+// Returns a random storage type of one of `kinds`, with at least `least_bits`.
+ElementType AnyStorageType(Choices& choices, TypeKinds kinds, int least_bits);
+
 // Returns one of the types that numerical libraries take, most often f32.
 ElementType LibraryType(Choices& choices);
 

@@ -10,6 +10,7 @@
 #include "fuzz/generator/rules.h"
 #include "fuzz/generator/seeded_inputs.h"
 #include "ir/check/invariants.h"
+#include "ir/graph/call_context.h"
 #include "ir/graph/search.h"
 #include "ir/text/printer.h"
 #include "reference_interp/interpreter.h"
@@ -208,6 +209,35 @@ TEST(NearMissTest, ChangesLayoutsOnlyForOwnPassesAndOrdersForAll) {
   EXPECT_GT(count({.beyond_xla = true}, is_column_major), 0);
   EXPECT_EQ(count({}, is_column_major), 0);
   EXPECT_GT(count({}, is_total), 0);
+}
+
+TEST(NearMissTest, OnlyOwnPassesGetStorageTypesAndSideEffectsInFusions) {
+  const auto count = [](const Features& features, const OpPredicate& test) {
+    int cases = 0;
+    for (int seed = 0; seed < 500; ++seed) {
+      Case changed = {ParseValid(R"(
+          fused { a = f32[] parameter(0)  b = negate(a) }
+          ENTRY main {
+            x = f32[] parameter(0)
+            y = f32[] fusion(x), kind=kLoop, calls=fused
+          })"),
+                      {Literal::Float(ElementType::kF32, 1)}};
+      Choices choices(seed);
+      MakeNearMiss(changed, 1, choices, {features});
+      cases += HasInstruction(*changed.module, test) ? 1 : 0;
+    }
+    return cases;
+  };
+  const OpPredicate is_stored = [](const Instruction& op) {
+    return op.shape().is_array() && IsStorageType(op.shape().type());
+  };
+  const OpPredicate is_fused_effect = [](const Instruction& op) {
+    return op.Get(attr::kCustomCallHasSideEffect) && IsFused(*op.parent());
+  };
+  for (const OpPredicate& test : {is_stored, is_fused_effect}) {
+    EXPECT_GT(count({.beyond_xla = true}, test), 0);
+    EXPECT_EQ(count({}, test), 0);
+  }
 }
 
 TEST(NearMissTest, KeepsToItsFocus) {

@@ -133,8 +133,13 @@ Literal Converted(const Literal& value, ElementType from, ElementType to) {
 bool ChangeType(Editor& editor, Instruction* op) {
   const ElementType from = op->shape().type();
   if (!IsInteger(from) && !IsFloat(from)) return false;
-  const ElementType to =
-      AnyType(editor.choices(), IsFloat(from) ? kFloatKind : kIntegerKinds);
+  Choices& choices = editor.choices();
+  const TypeKinds kinds = IsFloat(from) ? kFloatKind : kIntegerKinds;
+  // Many identities fail on a type that has no infinity, no NaN or few bits.
+  // XLA lacks so many ops on such types that its cases are not changed to them.
+  const ElementType to = editor.features().beyond_xla && choices.Percent(50)
+                             ? AnyStorageType(choices, kinds, /*least_bits=*/1)
+                             : AnyType(choices, kinds);
   Case& test_case = editor.test_case();
   std::vector<Instruction*> all;
   for (const Computation* computation : test_case.module->computations())

@@ -2,8 +2,11 @@
 // code, unless it has a side effect. Only cases for hlofuzz's own passes get
 // these edits, because XLA does not know the custom-call that they add.
 
+#include <vector>
+
 #include "fuzz/generator/near_misses/editor.h"
 #include "fuzz/generator/rules.h"
+#include "ir/graph/call_context.h"
 #include "passes/inserter.h"
 
 namespace hlofuzz {
@@ -16,10 +19,20 @@ bool MayHaveSideEffect(const Instruction& op) {
 }
 
 // Adds a side effect that reads `op`, which may be a parameter or a root.
-bool AddSideEffect(Editor& /*editor*/, Instruction* op) {
-  if (!MayHaveSideEffect(*op)) return false;
-  Inserter(*op).Shaped(Opcode::kCustomCall, Shape::Tuple({op->shape()}), {op},
-                       SideEffectAttributes());
+bool AddSideEffect(Editor& editor, Instruction* op) {
+  const bool is_fused = IsFused(*op->parent());
+  if (!MayHaveSideEffect(*op) || (is_fused && editor.features().lowerable))
+    return false;
+  const std::vector<Use> readers(op->uses().begin(), op->uses().end());
+  const Inserter add(*op);
+  Instruction* effect =
+      add.Shaped(Opcode::kCustomCall, Shape::Tuple({op->shape()}), {op},
+                 SideEffectAttributes());
+  if (!is_fused) return true;
+  // A fusion may hold no unused instruction, so the readers get the result.
+  Instruction* result = add.Element(effect, 0);
+  for (const auto [reader, index] : readers) reader->SetOperand(index, result);
+  if (op->is_root()) op->parent()->set_root(result);
   return true;
 }
 
