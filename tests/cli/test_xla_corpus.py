@@ -166,6 +166,7 @@ RIGHT = {
     "maximum_of_clamp": lambda x: [max(min(max(x, x), 0), x)],
     "maximum_of_nan_compared": lambda x: [np.maximum(x, 0) >= 0],
     "nan_crosses_feature_groups": lambda x, kernel: [(x[1, 0] * kernel[:, 0, 0]).reshape(3, 1, 1)],
+    "negative_zero_becomes_iota": lambda x: [x * [math.copysign(math.inf, -0.0), 1]],
     "nested_dynamic_slice": lambda i, j, x: [block(block(x, i, 2), j, 1)],
     "pred_times_nan": lambda p, x: [x * np.float32(p)],
     "reduce_of_f32_and_f16": lambda x, y: [x.sum(), y.sum()],
@@ -212,6 +213,7 @@ RIGHT = {
     "reshard_between_axis_orders": lambda x: [x],
     "reshard_over_two_axes": lambda x: [x],
     "s2_all_gather": lambda x: [x],
+    "scatter_of_sharded_updates": lambda x, at: [[[0]]],
     "scatter_on_reordered_mesh": lambda updates, at: [added_at([1, 2], at, updates[0])],
     "scatter_with_sharded_index": lambda at, update, x: [x],
     "sharded_branches_differ": lambda p, x: [x],
@@ -285,7 +287,7 @@ BEYOND_JAX = """
     folded_total_order_of_zeros region_on_reordered_mesh s2_gather_from_four complex_acos_cancels
     complex_sinh_of_zero associative_scan_of_maximum dynamic_constant_in_call replica_id_in_map
     dynamic_outer_product empty_scan f6_total_order total_order_of_transpose abs_of_complex_constant
-    dynamic_map_of_constant
+    dynamic_map_of_constant scatter_of_sharded_updates
 """.split()  # noqa: SIM905
 
 # XLA reads stray memory on these, so a run may differ from each one that was recorded.
