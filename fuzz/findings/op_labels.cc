@@ -5,6 +5,7 @@
 #include <ranges>
 #include <set>
 
+#include "absl/numeric/int128.h"
 #include "absl/strings/str_join.h"
 #include "fuzz/case/op_forms.h"
 #include "fuzz/editing/candidate.h"
@@ -13,7 +14,7 @@
 #include "ir/graph/manual_regions.h"
 #include "ir/graph/partitioning.h"
 #include "ir/ops/op_table.h"
-#include "passes/simplifier/rule.h"
+#include "passes/analysis/trip_count.h"
 
 namespace hlofuzz {
 namespace {
@@ -41,15 +42,22 @@ std::string FormOfTest(const Instruction& test) {
                                                 : "";
 }
 
-// Whether `step` changes an integer by a constant other than 1 or -1. Counting
-// the trips of such a loop takes a division, which must round the right way.
-bool IsStrided(const Instruction& step) {
-  if (!step.Is(Opcode::kAdd) && !step.Is(Opcode::kSubtract)) return false;
-  return std::ranges::any_of(step.operands(), [](const Instruction* operand) {
-    const std::optional<int64_t> stride = simplifier::IntegerSplatOf(operand);
-    return stride.has_value() && stride != 1 &&
-           stride != WrapInteger(operand->shape().type(), -1);
-  });
+// Counting the trips of a loop goes wrong in different ways if its counter
+// wraps around, and if a division by the step must round.
+std::string FormOfCounter(const Counter& counter, bool subtracts) {
+  const auto number = [&](int64_t bits) {
+    return IsSigned(counter.type) ? absl::int128(bits)
+                                  : absl::int128(static_cast<uint64_t>(bits));
+  };
+  const absl::int128 step =
+      subtracts ? absl::int128(counter.step) : number(counter.step);
+  const absl::int128 start = number(counter.start);
+  const absl::int128 room = step > 0
+                                ? number(HighestInteger(counter.type)) - start
+                                : number(LowestInteger(counter.type)) - start;
+  if (step != 0 && CountTrips(counter).value_or(0) > room / step)
+    return "wrapping";
+  return step == 1 || step == -1 ? "" : "strided";
 }
 
 // The plain loop adds 1 or -1 to its counter, and tests it by `<`. Plain
@@ -63,8 +71,9 @@ std::set<std::string> FormsOf(const Instruction& op) {
   for (const Instruction* step : StepsOfCounters(op)) {
     if (!IsPlumbing(*step) && !step->Is(Opcode::kAdd))
       forms.emplace(step->opcode_name());
-    if (IsStrided(*step)) forms.emplace("strided");
   }
+  if (const std::optional<Counter> counter = FindCounter(op))
+    forms.insert(FormOfCounter(*counter, forms.contains("subtract")));
   forms.erase("");
   return forms;
 }

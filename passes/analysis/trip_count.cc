@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "ir/graph/computation.h"
-#include "passes/analysis/counting.h"
 #include "passes/analysis/folder.h"
 
 namespace hlofuzz {
@@ -65,28 +64,6 @@ std::optional<int64_t> StepOf(const Instruction& loop, int64_t index) {
   return static_cast<int64_t>(-static_cast<uint64_t>(*step));
 }
 
-std::optional<Counter> FindCounter(const Instruction& loop) {
-  const Instruction& test = *loop.while_condition()->root();
-  if (!test.Is(Opcode::kCompare)) return std::nullopt;
-  const ElementType type = test.operand(0)->shape().type();
-  if (!IsInteger(type)) return std::nullopt;
-  for (const int side : {0, 1}) {
-    const std::optional<int64_t> index = StateIndex(*test.operand(side));
-    if (!index.has_value()) continue;
-    const std::optional<Literal> start = InitialValue(loop, *index);
-    const std::optional<int64_t> step = StepOf(loop, *index);
-    const std::optional<int64_t> bound =
-        FixedInteger(loop, *test.operand(1 - side));
-    if (start.has_value() && step.has_value() && bound.has_value()) {
-      const Direction direction = test.Get(attr::kDirection);
-      return Counter{type, start->Get<int64_t>(0),
-                     side == 0 ? direction : Mirrored(direction), *bound,
-                     *step};
-    }
-  }
-  return std::nullopt;
-}
-
 std::optional<uint64_t> Simulate(const Instruction& loop) {
   // An expression reads the same elements on every trip, so after the first
   // trip these are all that the condition depends on.
@@ -117,6 +94,28 @@ std::optional<uint64_t> Simulate(const Instruction& loop) {
 }
 
 }  // namespace
+
+std::optional<Counter> FindCounter(const Instruction& loop) {
+  const Instruction& test = *loop.while_condition()->root();
+  if (!test.Is(Opcode::kCompare)) return std::nullopt;
+  const ElementType type = test.operand(0)->shape().type();
+  if (!IsInteger(type)) return std::nullopt;
+  for (const int side : {0, 1}) {
+    const std::optional<int64_t> index = StateIndex(*test.operand(side));
+    if (!index.has_value()) continue;
+    const std::optional<Literal> start = InitialValue(loop, *index);
+    const std::optional<int64_t> step = StepOf(loop, *index);
+    const std::optional<int64_t> bound =
+        FixedInteger(loop, *test.operand(1 - side));
+    if (start.has_value() && step.has_value() && bound.has_value()) {
+      const Direction direction = test.Get(attr::kDirection);
+      return Counter{type, start->Get<int64_t>(0),
+                     side == 0 ? direction : Mirrored(direction), *bound,
+                     *step};
+    }
+  }
+  return std::nullopt;
+}
 
 std::optional<uint64_t> TripCount(const Instruction& loop) {
   const std::optional<Counter> counter = FindCounter(loop);

@@ -5,8 +5,13 @@
 #include <optional>
 
 #include "ir/graph/instruction.h"
+#include "passes/analysis/counting.h"
 
 namespace hlofuzz {
+
+// Returns the counter of the `while` instruction `loop`, if its condition
+// compares one that starts at a constant and moves by a fixed step.
+std::optional<Counter> FindCounter(const Instruction& loop);
 
 // Returns how often the body of the `while` instruction `loop` runs, if that
 // follows from constants.

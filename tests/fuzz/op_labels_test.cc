@@ -1,5 +1,6 @@
 #include "fuzz/findings/op_labels.h"
 
+#include "absl/strings/substitute.h"
 #include "fuzz/findings/cause.h"
 #include "tests/support/testing.h"
 
@@ -7,8 +8,7 @@ namespace hlofuzz {
 namespace {
 
 std::unique_ptr<Module> CountingLoop(absl::string_view step,
-                                     absl::string_view direction,
-                                     int stride = 1) {
+                                     absl::string_view direction) {
   return ParseValid(
       absl::StrCat("test { s = (s32[]) parameter(0)  i = get-tuple-element(s), "
                    "index=0  r = compare(i, s32[] constant(0)), direction=",
@@ -16,8 +16,8 @@ std::unique_ptr<Module> CountingLoop(absl::string_view step,
                    " }\n"
                    "trip { s = (s32[]) parameter(0)  i = get-tuple-element(s), "
                    "index=0  r = tuple(",
-                   step, "(i, s32[] constant(", stride,
-                   "))) }\n"
+                   step,
+                   "(i, s32[] constant(1))) }\n"
                    "ENTRY e { s = (s32[]) parameter(0)  r = while(s), "
                    "condition=test, body=trip }"));
 }
@@ -31,14 +31,28 @@ TEST(OpLabelsTest, ALoopHasTheFormsOfItsTestAndStep) {
   EXPECT_THAT(labels("multiply", "NE"), ElementsAre("while+eq+multiply"));
 }
 
-TEST(OpLabelsTest, ALoopIsStridedUnlessItCountsUpOrDownByOne) {
-  const auto labels = [](absl::string_view step, int stride) {
-    return TellingOps(*CountingLoop(step, "LT", stride), kind::kWrongResult);
+TEST(OpLabelsTest, ALoopHasTheFormOfItsCounter) {
+  const auto label = [](absl::string_view type, int start,
+                        absl::string_view direction, absl::string_view step,
+                        int amount) {
+    const auto loop =
+        ParseValid(absl::Substitute(R"(
+        test { s = ($0[]) parameter(0)  i = get-tuple-element(s), index=0
+               r = compare(i, $0[] constant(7)), direction=$2 }
+        trip { s = ($0[]) parameter(0)  i = get-tuple-element(s), index=0
+               r = tuple($3(i, $0[] constant($4))) }
+        ENTRY e { r = while(tuple($0[] constant($1))), condition=test, body=trip })",
+                                    type, start, direction, step, amount));
+    return TellingOps(*loop, kind::kWrongResult).at(0);
   };
-  EXPECT_THAT(labels("add", -1), ElementsAre("while"));
-  EXPECT_THAT(labels("add", 3), ElementsAre("while+strided"));
-  EXPECT_THAT(labels("subtract", -2), ElementsAre("while+strided+subtract"));
-  EXPECT_THAT(labels("multiply", 2), ElementsAre("while+multiply"));
+  EXPECT_EQ(label("s32", 0, "LT", "add", 1), "while");
+  EXPECT_EQ(label("s32", 9, "GT", "add", -1), "while");
+  EXPECT_EQ(label("s32", 0, "LT", "add", 3), "while+strided");
+  EXPECT_EQ(label("u64", 20, "GT", "subtract", 3), "while+strided+subtract");
+  EXPECT_EQ(label("u8", 0, "LT", "add", 255), "while+strided");
+  EXPECT_EQ(label("u8", 9, "GT", "add", 255), "while+wrapping");
+  EXPECT_EQ(label("s8", 100, "GT", "add", 5), "while+wrapping");
+  EXPECT_EQ(label("s8", 0, "LT", "add", -1), "while+wrapping");
 }
 
 TEST(OpLabelsTest, TheLabelsOfFormat1StillNameTheirOps) {
