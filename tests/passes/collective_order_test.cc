@@ -1,6 +1,7 @@
 #include "passes/collective_order.h"
 
 #include "absl/strings/substitute.h"
+#include "ir/graph/cloner.h"
 #include "passes/pass.h"
 #include "passes/pipeline.h"
 #include "reference_interp/interpreter.h"
@@ -64,6 +65,16 @@ TEST(CollectiveOrderTest, ARebuiltLoopKeepsTheOrderOfItsChannels) {
   EXPECT_EQ(MessageOf(CollectiveOrder(*loop(1, 2)).CheckKeeps(before)), "ok");
   EXPECT_THAT(MessageOf(CollectiveOrder(*loop(2, 1)).CheckKeeps(before)),
               HasSubstr("those of %trip now run in another order"));
+
+  // Once two bodies have that name, it no longer says which was rebuilt.
+  Instruction* first = original->entry()->root();
+  InstructionSpec second = first->spec();
+  second.callees[1].computation = CloneComputation(*first->while_body());
+  original->entry()->Add(std::move(second));
+  EXPECT_EQ(
+      MessageOf(
+          CollectiveOrder(*loop(2, 1)).CheckKeeps(CollectiveOrder(*original))),
+      "ok");
 }
 
 TEST(CollectiveOrderTest, APassMayNotChangeAChannel) {
