@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "ir/check/invariants.h"
 #include "ir/directives/directives.h"
+#include "ir/graph/call_context.h"
 #include "passes/rewriter.h"
 
 namespace hlofuzz {
@@ -43,10 +44,6 @@ absl::string_view ThreadOf(const Computation& computation) {
     if (name == "execution_thread") return text;
   }
   return "";
-}
-
-bool IsOfALoop(const Computation& computation) {
-  return !computation.caller_instructions(Opcode::kWhile).empty();
 }
 
 int64_t ValueOr(const auto& counts, const auto& key, int64_t otherwise) {

@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "ir/check/invariants.h"
+#include "ir/graph/call_context.h"
 #include "ir/graph/collectives.h"
 
 namespace hlofuzz {
@@ -19,26 +20,25 @@ CollectiveOrder::CollectiveOrder(const Module& module) {
         sequence.push_back({op, IsCollective(*op) ? DescribeChannel(*op) : ""});
     }
     if (sequence.empty()) continue;
-    if (!computation->caller_instructions(Opcode::kWhile).empty()) {
-      std::vector<std::string> channels;
-      channels.reserve(sequence.size());
-      for (const Entry& entry : sequence) channels.push_back(entry.channel);
-      channels_of_loops_.emplace(computation->name(), std::move(channels));
-    }
+    if (IsOfALoop(*computation))
+      loops_.emplace(computation->name(), sequences_.size());
     sequences_.push_back(std::move(sequence));
   }
 }
 
 absl::Status CollectiveOrder::CheckRebuiltLoops(
     const CollectiveOrder& before) const {
-  for (const auto& [name, channels] : channels_of_loops_) {
+  for (const auto& [name, index] : loops_) {
     // Copies of a computation share its name, and may have come to differ.
-    if (before.channels_of_loops_.count(name) != 1) continue;
-    const std::vector<std::string>& old =
-        before.channels_of_loops_.find(name)->second;
+    if (before.loops_.count(name) != 1) continue;
+    const std::vector<Entry>& old =
+        before.sequences_[before.loops_.find(name)->second];
+    const std::vector<Entry>& now = sequences_[index];
+    const auto channel = &Entry::channel;
     HLO_CHECKER_REQUIRES(
         "collectives",
-        old == channels || !std::ranges::is_permutation(old, channels),
+        std::ranges::equal(old, now, {}, channel, channel) ||
+            !std::ranges::is_permutation(old, now, {}, channel, channel),
         "those of %", name, " now run in another order");
   }
   return absl::OkStatus();

@@ -39,8 +39,9 @@ class CollectiveOrder {
 
   // For each computation that communicates, its entries in execution order.
   std::vector<std::vector<Entry>> sequences_;
-  // The channels of each loop body and loop condition, by its name.
-  std::multimap<std::string, std::vector<std::string>> channels_of_loops_;
+  // The index in `sequences_` of each loop body and loop condition, by its
+  // name.
+  std::multimap<std::string, size_t> loops_;
 };
 
 }  // namespace hlofuzz

@@ -39,13 +39,13 @@ newest() { PATH="$PWD/build/venv-newest/bin:$PATH" conformance "$@"; }
 newest judge "$cases/deep" --max-skipped 0
 newest judge "$cases/sharded" --only before --max-skipped 0
 need_gpu_venv
-on_gpu() { PATH="$PWD/build/venv-gpu/bin:$PATH" conformance "$@" -- --gpu=h100; }
+# on_gpu VENV ARGUMENT...
+on_gpu() { PATH="$PWD/build/venv-$1/bin:$PATH" conformance "${@:2}" -- --gpu=h100; }
 # The records of these bugs name only the previous CUDA plugin, so the checker
 # would expect any later one to pass. corpus/xla_gpu has them on the newest.
 need_recent_venv gpu-previous
-PATH="$PWD/build/venv-gpu-previous/bin:$PATH" \
-  conformance judge "$cases/gpu-bugs" --max-skipped 0 -- --gpu=h100
-on_gpu judge "$cases/jax" --only before --max-skipped 10
+on_gpu gpu-previous judge "$cases/gpu-bugs" --max-skipped 0
+on_gpu gpu judge "$cases/jax" --only before --max-skipped 10
 conformance run "$cases/jax" -- --target=cuda-ptx
 conformance reduce "$cases/haystacks"
 HLOFUZZ_CASES="$cases" pytest --quiet tests/real_modules

@@ -44,13 +44,13 @@ std::string FormOfTest(const Instruction& test) {
 
 // Counting the trips of a loop goes wrong in different ways if its counter
 // wraps around, and if a division by the step must round.
-std::string FormOfCounter(const Counter& counter, bool subtracts) {
+std::string FormOfCounter(const Counter& counter) {
   const auto number = [&](int64_t bits) {
     return IsSigned(counter.type) ? absl::int128(bits)
                                   : absl::int128(static_cast<uint64_t>(bits));
   };
   const absl::int128 step =
-      subtracts ? absl::int128(counter.step) : number(counter.step);
+      counter.subtracts ? absl::int128(counter.step) : number(counter.step);
   const absl::int128 start = number(counter.start);
   const absl::int128 room = step > 0
                                 ? number(HighestInteger(counter.type)) - start
@@ -73,7 +73,7 @@ std::set<std::string> FormsOf(const Instruction& op) {
       forms.emplace(step->opcode_name());
   }
   if (const std::optional<Counter> counter = FindCounter(op))
-    forms.insert(FormOfCounter(*counter, forms.contains("subtract")));
+    forms.insert(FormOfCounter(*counter));
   forms.erase("");
   return forms;
 }

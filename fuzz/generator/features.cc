@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
 #include "ir/graph/instruction.h"
 #include "ir/ops/op_table.h"
 
@@ -118,25 +119,27 @@ void ChooseScale(Choices& choices, const Odds& odds, Features& features) {
   }
 }
 
-}  // namespace
-
-ElementType AnyType(Choices& choices, TypeKinds kinds) {
+ElementType AnyTypeThat(Choices& choices, TypeKinds kinds,
+                        absl::FunctionRef<bool(ElementType)> suits) {
   absl::InlinedVector<ElementType, 20> suitable;
   for (const ElementTypeInfo& info : TypesWithValues()) {
-    if (IsKind(info.type, kinds) && !IsStorageType(info.type))
+    if (IsKind(info.type, kinds) && suits(info.type))
       suitable.push_back(info.type);
   }
   return choices.OneOf(suitable);
 }
 
+}  // namespace
+
+ElementType AnyType(Choices& choices, TypeKinds kinds) {
+  return AnyTypeThat(choices, kinds,
+                     [](ElementType type) { return !IsStorageType(type); });
+}
+
 ElementType AnyStorageType(Choices& choices, TypeKinds kinds, int least_bits) {
-  absl::InlinedVector<ElementType, 20> suitable;
-  for (const ElementTypeInfo& info : TypesWithValues()) {
-    if (IsKind(info.type, kinds) && IsStorageType(info.type) &&
-        BitWidth(info.type) >= least_bits)
-      suitable.push_back(info.type);
-  }
-  return choices.OneOf(suitable);
+  return AnyTypeThat(choices, kinds, [&](ElementType type) {
+    return IsStorageType(type) && BitWidth(type) >= least_bits;
+  });
 }
 
 ElementType LibraryType(Choices& choices) {

@@ -24,4 +24,8 @@ bool IsFused(const Computation& computation) {
   return !computation.caller_instructions(Opcode::kFusion).empty();
 }
 
+bool IsOfALoop(const Computation& computation) {
+  return !computation.caller_instructions(Opcode::kWhile).empty();
+}
+
 }  // namespace hlofuzz

@@ -24,6 +24,9 @@ std::vector<CallContext> CallContexts(const Module& module);
 // Whether a fusion calls `computation`.
 bool IsFused(const Computation& computation);
 
+// Whether `computation` is the body or the condition of a `while`.
+bool IsOfALoop(const Computation& computation);
+
 }  // namespace hlofuzz
 
 #endif  // HLOFUZZ_IR_GRAPH_CALL_CONTEXT_H_

@@ -20,6 +20,8 @@ struct Counter {
   Direction direction;
   int64_t bound;
   int64_t step;
+  // Whether the loop writes its step as `i -= -step`. The count is the same.
+  bool subtracts = false;
 };
 
 // Returns how often the loop's body runs, or nullopt if the loop never ends.

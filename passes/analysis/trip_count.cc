@@ -109,9 +109,12 @@ std::optional<Counter> FindCounter(const Instruction& loop) {
         FixedInteger(loop, *test.operand(1 - side));
     if (start.has_value() && step.has_value() && bound.has_value()) {
       const Direction direction = test.Get(attr::kDirection);
-      return Counter{type, start->Get<int64_t>(0),
-                     side == 0 ? direction : Mirrored(direction), *bound,
-                     *step};
+      return Counter{type,
+                     start->Get<int64_t>(0),
+                     side == 0 ? direction : Mirrored(direction),
+                     *bound,
+                     *step,
+                     NextValue(loop, *index)->Is(Opcode::kSubtract)};
     }
   }
   return std::nullopt;
