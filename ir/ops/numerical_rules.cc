@@ -74,6 +74,8 @@ absl::StatusOr<Shape> Convolution(const ShapeQuery& query) {
               "dim_labels must label each dimension of ",
               query.operands[0].ToString(), " and ",
               query.operands[1].ToString(), " once");
+  HLO_REQUIRE(rank - 2 <= kMaxSpatialDims, "dim_labels cannot label more than ",
+              kMaxSpatialDims, " spatial dimensions");
   const Dims input = Pick(query.operands[0].dims(), labels.input);
   const Dims kernel = Pick(query.operands[1].dims(), labels.kernel);
 

@@ -11,6 +11,9 @@
 
 namespace hlofuzz::rules {
 
+// A convolution's dim_labels has one digit for each spatial dimension.
+inline constexpr int64_t kMaxSpatialDims = 10;
+
 // elementwise_rules.cc
 ShapeRule Elementwise, ToRealType, ToComplexType, ToPred, Compare, Select,
     Clamp, Convert, StochasticConvert, ReducePrecision;

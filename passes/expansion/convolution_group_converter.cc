@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "ir/ops/shape_rules.h"
 #include "passes/inserter.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"
@@ -16,9 +17,6 @@
 
 namespace hlofuzz {
 namespace {
-
-// dim_labels has one digit for each spatial dimension.
-constexpr size_t kMaxSpatialDims = 10;
 
 // Makes room for the groups just before the dimension that has `role`, and
 // labels them as the last spatial dimension.
@@ -44,7 +42,7 @@ bool ConvertGroups(Instruction* op, Rewriter& rewriter) {
   const int64_t groups =
       op->Get(by_batch ? attr::kBatchGroupCount : attr::kFeatureGroupCount);
   Window window = op->Get(attr::kWindow);
-  if (groups == 1 || window.size() == kMaxSpatialDims) return false;
+  if (groups == 1 || window.size() == rules::kMaxSpatialDims) return false;
 
   const Inserter add(*op);
   ConvolutionDims labels = op->Get(attr::kDimLabels);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "ir/builder/builder.h"
 #include "tests/support/testing.h"
 
 namespace hlofuzz {
@@ -91,6 +92,25 @@ TEST(VerifierTest, AnUnboundedDimensionExcusesOnlySizes) {
 
 TEST(VerifierTest, TakesAnOpaqueOpAtItsWord) {
   EXPECT_EQ(Verdict("s8[7] vendor-op(x, s), to_apply=same"), "ok");
+}
+
+TEST(VerifierTest, AConvolutionHasNoMoreDimensionsThanItsTextCanLabel) {
+  const auto is_valid = [](int64_t spatial_dims) {
+    Module module("m");
+    Builder builder(module, "main");
+    Instruction* x = builder.Parameter(
+        Shape::Array(ElementType::kF32, Dims(spatial_dims + 2, 1)));
+    const Dims all = Sequence(spatial_dims + 2);
+    const std::vector<int64_t> labels(all.begin(), all.end());
+    Attributes attributes(attr::kDimLabels,
+                          ConvolutionDims{labels, labels, labels});
+    attributes.Set(attr::kWindow, Window(spatial_dims, {.size = 1}));
+    return Builder::ShapeOf(Opcode::kConvolution, {x, x},
+                            {.attributes = attributes})
+        .has_value();
+  };
+  EXPECT_TRUE(is_valid(10));
+  EXPECT_FALSE(is_valid(11));
 }
 
 }  // namespace
