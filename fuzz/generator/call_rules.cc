@@ -97,7 +97,7 @@ Instruction* Fusion(Scope& scope) {
   if (!fusion->shape().is_array()) return fusion;
   if (choices.Percent(30)) return ApplyElementwise(scope, scope.Offer(fusion));
   // Our fusion passes merge a fusion into those that read it.
-  if (!scope.features().beyond_xla || !choices.Percent(45)) return fusion;
+  if (!scope.features().beyond_xla || !choices.Percent(85)) return fusion;
   scope.Suggest(fusion);
   return Fusion(scope);
 }

@@ -46,17 +46,17 @@ constexpr absl::string_view kLoopAndSum = R"(
     r = reduce(part, zero), dimensions={0}, to_apply=sum
   })";
 
-Case LoopAndSum() {
-  Case test_case = {ParseValid(kLoopAndSum), {}};
+Case CaseOf(absl::string_view module) {
+  Case test_case = {ParseValid(module), {}};
   test_case.inputs = SeededInputs(*test_case.module, 0).value();
   return test_case;
 }
 
-// Of `count` near misses of LoopAndSum, how many have each kind of op.
+// Of `count` near misses of the module, how many have each kind of op.
 std::map<std::string, int> Census(
     const std::map<std::string, OpPredicate>& kinds, int count,
-    const NearMissOptions& options) {
-  const Case original = LoopAndSum();
+    const NearMissOptions& options, absl::string_view module = kLoopAndSum) {
+  const Case original = CaseOf(module);
   std::map<std::string, int> census;
   for (int seed = 0; seed < count; ++seed) {
     Case changed = {original.module->Clone(), original.inputs};
@@ -130,7 +130,7 @@ TEST(NearMissTest, MakesEachKindOfChangeAndTheLoopStillEnds) {
        [](const Instruction& op) { return op.has_control_edges(); }},
   };
   const Features own = {.beyond_xla = true};
-  const Case original = LoopAndSum();
+  const Case original = CaseOf(kLoopAndSum);
   for (const auto& [name, count] : Census(kinds, 1500, {own})) {
     EXPECT_GT(count, 0) << name;
     EXPECT_FALSE(HasInstruction(*original.module, kinds.at(name))) << name;
@@ -180,25 +180,19 @@ TEST(NearMissTest, MakesNoAttributeThatXlaRefuses) {
   EXPECT_THAT(paddings, ElementsAre(-2, -1));
 }
 
+// Of 500 near misses of the module, how many have an op that passes the test.
+int CountWith(absl::string_view module, const Features& features,
+              const OpPredicate& test) {
+  return Census({{"", test}}, 500, {features}, module)[""];
+}
+
 TEST(NearMissTest, ChangesLayoutsOnlyForOwnPassesAndOrdersForAll) {
-  Case original = {ParseValid(R"(
+  constexpr absl::string_view kModule = R"(
     ENTRY main {
       p = f32[2,3] parameter(0)
       n = negate(p)
       r = compare(n, p), direction=LT
-    })"),
-                   {}};
-  original.inputs = SeededInputs(*original.module, 0).value();
-  const auto count = [&](const Features& features, const OpPredicate& test) {
-    int cases = 0;
-    for (int seed = 0; seed < 300; ++seed) {
-      Case changed = {original.module->Clone(), original.inputs};
-      Choices choices(seed);
-      MakeNearMiss(changed, 1, choices, {features});
-      cases += HasInstruction(*changed.module, test) ? 1 : 0;
-    }
-    return cases;
-  };
+    })";
   const auto is_column_major = [](const Instruction& op) {
     return op.name() == "n" && op.shape().rank() == 2 &&
            op.shape() == op.shape().WithLayout({0, 1});
@@ -206,28 +200,18 @@ TEST(NearMissTest, ChangesLayoutsOnlyForOwnPassesAndOrdersForAll) {
   const auto is_total = [](const Instruction& op) {
     return op.Get(attr::kCompareType) == CompareType::kTotalOrder;
   };
-  EXPECT_GT(count({.beyond_xla = true}, is_column_major), 0);
-  EXPECT_EQ(count({}, is_column_major), 0);
-  EXPECT_GT(count({}, is_total), 0);
+  EXPECT_GT(CountWith(kModule, {.beyond_xla = true}, is_column_major), 0);
+  EXPECT_EQ(CountWith(kModule, {}, is_column_major), 0);
+  EXPECT_GT(CountWith(kModule, {}, is_total), 0);
 }
 
 TEST(NearMissTest, OnlyOwnPassesGetStorageTypesAndSideEffectsInFusions) {
-  const auto count = [](const Features& features, const OpPredicate& test) {
-    int cases = 0;
-    for (int seed = 0; seed < 500; ++seed) {
-      Case changed = {ParseValid(R"(
-          fused { a = f32[] parameter(0)  b = negate(a) }
-          ENTRY main {
-            x = f32[] parameter(0)
-            y = f32[] fusion(x), kind=kLoop, calls=fused
-          })"),
-                      {Literal::Float(ElementType::kF32, 1)}};
-      Choices choices(seed);
-      MakeNearMiss(changed, 1, choices, {features});
-      cases += HasInstruction(*changed.module, test) ? 1 : 0;
-    }
-    return cases;
-  };
+  constexpr absl::string_view kModule = R"(
+    fused { a = f32[] parameter(0)  b = negate(a) }
+    ENTRY main {
+      x = f32[] parameter(0)
+      y = f32[] fusion(x), kind=kLoop, calls=fused
+    })";
   const OpPredicate is_stored = [](const Instruction& op) {
     return op.shape().is_array() && IsStorageType(op.shape().type());
   };
@@ -235,8 +219,44 @@ TEST(NearMissTest, OnlyOwnPassesGetStorageTypesAndSideEffectsInFusions) {
     return op.Get(attr::kCustomCallHasSideEffect) && IsFused(*op.parent());
   };
   for (const OpPredicate& test : {is_stored, is_fused_effect}) {
-    EXPECT_GT(count({.beyond_xla = true}, test), 0);
-    EXPECT_EQ(count({}, test), 0);
+    EXPECT_GT(CountWith(kModule, {.beyond_xla = true}, test), 0);
+    EXPECT_EQ(CountWith(kModule, {}, test), 0);
+  }
+}
+
+TEST(NearMissTest, OnlyOwnPassesGetRareFormsOfOps) {
+  constexpr absl::string_view kModule = R"(
+    twice { a = f32[1,4,2] parameter(0)  b = add(a, a) }
+    ENTRY main {
+      x = f32[1,4,2] parameter(0)
+      w = f32[2,2,2] parameter(1)
+      y = f32[1,4,2] convolution(x, w), window={size=2 pad=1_0}, dim_labels=b0f_0io->b0f
+      r = f32[1,4,2] call(y), to_apply=twice
+    })";
+  const std::map<std::string, OpPredicate> kinds = {
+      {"a product of a storage type that gives f32",
+       [](const Instruction& op) {
+         return op.Is(Opcode::kConvolution) &&
+                op.shape().type() == ElementType::kF32 &&
+                IsStorageType(op.operand(0)->shape().type());
+       }},
+      {"as many spatial dimensions as HLO text can name",
+       [](const Instruction& op) {
+         return op.Get(attr::kWindow).size() == 10;
+       }},
+      {"a window over a pad that crops",
+       [](const Instruction& op) {
+         return op.Is(Opcode::kConvolution) &&
+                op.operand(0)->Is(Opcode::kPad) &&
+                op.operand(0)->Get(attr::kPadding)[1].low < 0;
+       }},
+      {"a token that passes through a call", [](const Instruction& op) {
+         return op.Is(Opcode::kAddDependency) &&
+                op.operand(1)->operand(0)->Is(Opcode::kCall);
+       }}};
+  for (const auto& [name, test] : kinds) {
+    EXPECT_GT(CountWith(kModule, {.beyond_xla = true}, test), 0) << name;
+    EXPECT_EQ(CountWith(kModule, {}, test), 0) << name;
   }
 }
 
@@ -261,7 +281,7 @@ TEST(NearMissTest, AvoidsKnownBugs) {
 TEST(NearMissTest, AShareOfCasesComesFromKeptOnes) {
   const Profile profile = {
       .aim = Aim::kOtherPasses,
-      .kept = {{std::make_shared<const Case>(LoopAndSum()), {}}},
+      .kept = {{std::make_shared<const Case>(CaseOf(kLoopAndSum)), {}}},
       .kept_share = 50};
   std::set<std::string> variants;
   for (int i = 0; i < 200; ++i) {

@@ -100,7 +100,8 @@ bool Editor::EditAnywhere() {
   return TryAt(keeps_focus ? in_focus : sites,
                {InstructionEdits(), StructureEdits(), RootEdits(), TwinEdits(),
                 features_.beyond_xla ? UnusedEdits() : none,
-                features_.beyond_xla ? ConstraintEdits() : none});
+                features_.beyond_xla ? ConstraintEdits() : none,
+                features_.beyond_xla ? FormEdits() : none});
 }
 
 bool Editor::EditIn(const Computation& computation) {

@@ -36,6 +36,9 @@ absl::Span<const Edit> RootEdits();
 absl::Span<const Edit> UnusedEdits();
 // These add control edges, shardings and collectives, for those passes too.
 absl::Span<const Edit> ConstraintEdits();
+// These give an op a valid form that programs seldom have, for those passes
+// too.
+absl::Span<const Edit> FormEdits();
 
 // Chooses edits and their places in one case, and holds what edits share.
 class Editor {

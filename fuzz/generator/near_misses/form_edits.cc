@@ -1,0 +1,137 @@
+// Edits that give an op a valid form which programs seldom have, and which a
+// rewrite may therefore forget. Only cases for hlofuzz's own passes get them.
+
+#include <utility>
+#include <vector>
+
+#include "fuzz/generator/near_misses/editor.h"
+#include "fuzz/generator/near_misses/refit.h"
+#include "ir/graph/cloner.h"
+#include "ir/ops/shape_rules.h"
+#include "passes/inserter.h"
+
+namespace hlofuzz {
+namespace {
+
+// Gives the operands of a product a narrower type than its result, as a
+// quantized model does. One of them may keep its type.
+bool NarrowOperands(Editor& editor, Instruction* op) {
+  if (!op->Is(Opcode::kDot) && !op->Is(Opcode::kConvolution)) return false;
+  const ElementType wide = op->shape().type();
+  if (!IsFloat(wide) && !IsInteger(wide)) return false;
+  Choices& choices = editor.choices();
+  const TypeKinds kinds = IsFloat(wide) ? kFloatKind : kIntegerKinds;
+  const ElementType narrow =
+      choices.Percent(60) ? AnyStorageType(choices, kinds, /*least_bits=*/1)
+                          : AnyType(choices, kinds);
+  if (BitWidth(narrow) >= BitWidth(wide)) return false;
+  const int64_t kept = choices.Percent(30) ? choices.Below(2) : -1;
+  for (const int64_t i : {0, 1}) {
+    if (i != kept)
+      op->SetOperand(i, Inserter(*op).Convert(op->operand(i), narrow));
+  }
+  return true;
+}
+
+// Gives a convolution more spatial dimensions, each of size 1.
+bool AddSpatialDims(Editor& editor, Instruction* op) {
+  Window window = op->Get(attr::kWindow);
+  const int64_t room = rules::kMaxSpatialDims - std::ssize(window);
+  if (!op->Is(Opcode::kConvolution) || room == 0) return false;
+  Choices& choices = editor.choices();
+  const int64_t added = choices.Percent(50) ? room : choices.Between(1, room);
+  ConvolutionDims labels = op->Get(attr::kDimLabels);
+  for (int64_t i = 0; i < added; ++i) {
+    window.push_back({.size = 1});
+    for (auto* roles : {&labels.input, &labels.kernel, &labels.output})
+      roles->push_back(std::ssize(*roles));
+  }
+  const Inserter add(*op);
+  InstructionList operands;
+  for (Instruction* operand : op->operands())
+    operands.push_back(
+        add.Reshape(operand, Concat(operand->shape().dims(), Dims(added, 1))));
+  Attributes attributes = op->attributes();
+  attributes.Set(attr::kDimLabels, labels).Set(attr::kWindow, window);
+  op->parent()->ReplaceUses(
+      op, add.Shaped(Opcode::kReshape, op->shape(),
+                     {add.Like(*op, operands, std::move(attributes))}));
+  return true;
+}
+
+// Puts a `pad` before an op with a window, which may pad as well. The `pad`
+// shifts the array by one place: it adds at one end and crops at the other.
+bool ShiftUnderWindow(Editor& editor, Instruction* op) {
+  const bool is_convolution = op->Is(Opcode::kConvolution);
+  const int64_t rank = std::ssize(op->Get(attr::kWindow));
+  if (rank == 0 || !(is_convolution || op->Is(Opcode::kReduceWindow)))
+    return false;
+  Choices& choices = editor.choices();
+  Instruction* array = op->operand(0);
+  const int64_t place = choices.Below(rank);
+  const int64_t dim =
+      is_convolution ? op->Get(attr::kDimLabels).input[place + 2] : place;
+  if (array->shape().dim(dim) == 0) return false;
+  const Inserter add(*op);
+  // The value that the op itself pads with.
+  Instruction* fill =
+      is_convolution ? add.Constant(Literal::Integer(array->shape().type(), 0))
+                     : op->operand(op->operand_count() / 2);
+  const int64_t shift = choices.OneOf({-1, 1});
+  op->SetOperand(0, Fitted(add.PadAlong(array, fill, dim, {shift, -shift}),
+                           array->shape()));
+  return true;
+}
+
+// A computation that does what `callee` does, and hands a token on. It takes
+// one tuple, of the arguments and the token, and returns the result and the
+// token.
+Computation* WithToken(const Computation& callee, const Shape& arguments) {
+  Module& module = *callee.parent();
+  Computation* wrapper = module.AddComputation(module.NumberedName("ordered"));
+  Instruction* parameter = wrapper->AddParameter(arguments);
+  const Inserter add(*parameter);
+  InstructionList elements;
+  for (int64_t i = 0; i < arguments.tuple_size(); ++i)
+    elements.push_back(add.Element(parameter, i));
+  Instruction* token = elements.back();
+  elements.pop_back();
+  wrapper->set_root(add.Tuple({InlineInto(*wrapper, callee, elements), token}));
+  return wrapper;
+}
+
+// Passes a token through a call or a conditional, as JAX does to order effects.
+bool PassToken(Editor& editor, Instruction* op) {
+  const bool is_call = op->Is(Opcode::kCall);
+  if ((!is_call && !op->Is(Opcode::kConditional)) ||
+      editor.features().lowerable || !RunsInSequence(*op))
+    return false;
+  const Inserter add(*op);
+  Instruction* token = add.Op(Opcode::kAfterAll, {});
+  InstructionList operands;
+  if (!is_call) operands.push_back(op->operand(0));
+  std::vector<Computation*> callees;
+  for (int64_t i = 0; i < op->callee_count(); ++i) {
+    InstructionList arguments =
+        is_call ? op->spec().operands : InstructionList{op->operand(i + 1)};
+    arguments.push_back(token);
+    operands.push_back(add.Tuple(arguments));
+    callees.push_back(WithToken(*op->callee(i), operands.back()->shape()));
+  }
+  Instruction* pair = add.Op(op->opcode(), operands, op->attributes(), callees);
+  op->parent()->ReplaceUses(
+      op, add.Op(Opcode::kAddDependency,
+                 {add.Element(pair, 0), add.Element(pair, 1)}));
+  return true;
+}
+
+constexpr Edit kFormEdits[] = {{NarrowOperands, 4},
+                               {AddSpatialDims, 2},
+                               {ShiftUnderWindow, 3},
+                               {PassToken, 2}};
+
+}  // namespace
+
+absl::Span<const Edit> FormEdits() { return kFormEdits; }
+
+}  // namespace hlofuzz
