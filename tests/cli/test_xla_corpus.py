@@ -194,6 +194,7 @@ RIGHT = {
     "sum_of_complex_splat": lambda: [complex(2, -np.inf) + complex(2, -np.inf)],
     "top_k_truncates": lambda x, y: [(x.view(bfloat16) + y.view(bfloat16)).view("V2"), [0]],
     "total_order_of_transpose": lambda x: [np.less_equal(x.T, [[1, 2], [3, 4]])],
+    "u2_sort": lambda x: [np.sort(x.view(np.uint8)).view("V1")],
     "u4_mulhi": lambda x: [np.array(int(x.view(uint4)) ** 2 >> 4, uint4).view("V1")],
     "u4_sum_does_not_wrap": lambda x: [2 * int(x.view(uint4)) % 16],
     "unsigned_constant_gather": lambda x: [block(x, 255, 1)],
