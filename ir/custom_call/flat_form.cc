@@ -28,6 +28,18 @@ std::string LayoutsOf(const Shape& shape) {
                        });
 }
 
+// A runtime would read one entry of the list `key` for each array of `shape`.
+absl::Status CheckPlacements(const Instruction& call, absl::string_view key,
+                             const Shape& shape) {
+  const std::optional<std::string> list = FrontendAttribute(call, key);
+  if (!list.has_value()) return absl::OkStatus();
+  const int64_t entries =
+      list->empty() ? 0 : std::ranges::count(*list, ',') + 1;
+  HLO_REQUIRE(entries == std::ssize(shape.Leaves()), key, " has ", entries,
+              " entries, for ", shape.Leaves().size(), " arrays");
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 Attributes InFlatForm(Attributes attributes, const FlatForm& form) {
@@ -63,6 +75,8 @@ absl::StatusOr<Literal> RunFlatCall(const Instruction& call,
                   std::ranges::equal(operands.Leaves(), arrays,
                                      &Shape::Compatible, {}, &Literal::shape),
               "its operands are not those of hlofuzz_operands");
+  HLO_RETURN_IF_ERROR(CheckPlacements(call, "input_placements", operands));
+  HLO_RETURN_IF_ERROR(CheckPlacements(call, "output_placements", result));
 
   // The function gets the call as it was.
   Module module("nested");

@@ -1,5 +1,8 @@
+#include "absl/strings/str_replace.h"
+#include "fuzz/generator/seeded_inputs.h"
 #include "ir/text/printer.h"
 #include "passes/pass.h"
+#include "reference_interp/interpreter.h"
 #include "tests/support/testing.h"
 
 namespace hlofuzz {
@@ -156,6 +159,21 @@ TEST(CustomCallNormalizationTest, CopiesToTheLayoutsThatTheCallDemands) {
           "operand_layout_constraints={(f32[2,3]{1,0}, s32[4]{0}), s32[]}"));
   EXPECT_EQ(Expression(module->entry()->root()),
             "custom-call(copy(a), b, c)[2]");
+}
+
+TEST(CustomCallNormalizationTest, AFlatCallNeedsAPlaceForEachArray) {
+  const std::string flat = PrintModule(
+      *Rewritten("custom-call-normalization", CallWith("metadata={}")));
+  const auto outcome_with = [&](absl::string_view places) {
+    const auto module = ParseValid(absl::StrReplaceAll(
+        flat, {{R"(input_placements="d,d,d")",
+                absl::StrCat("input_placements=\"", places, "\"")}}));
+    return MessageOf(
+        Evaluate(*module, SeededInputs(*module, 0).value()).status());
+  };
+  EXPECT_EQ(outcome_with("d,h,d"), "ok");
+  EXPECT_THAT(outcome_with("d,h"),
+              HasSubstr("input_placements has 2 entries, for 3 arrays"));
 }
 
 TEST(CustomCallNormalizationTest, RefusesByNameAndChangesNothing) {
