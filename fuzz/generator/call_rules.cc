@@ -94,11 +94,16 @@ Instruction* Fusion(Scope& scope) {
   Instruction* fusion = scope.Op(Opcode::kFusion, arguments,
                                  {.attributes = {attr::kFusionKind, kind},
                                   .callees = {FinishFunction(callee)}});
-  if (!fusion->shape().is_array()) return fusion;
-  if (choices.Percent(30)) return ApplyElementwise(scope, scope.Offer(fusion));
-  // Our fusion passes merge a fusion into those that read it.
-  if (!scope.features().beyond_xla || !choices.Percent(85)) return fusion;
-  scope.Suggest(fusion);
+  const bool is_array = fusion->shape().is_array();
+  if (is_array && choices.Percent(30))
+    return ApplyElementwise(scope, scope.Offer(fusion));
+  // Our fusion passes merge a fusion into those that read it, or beside it.
+  if (!scope.features().beyond_xla || !choices.Percent(75)) return fusion;
+  if (is_array) {
+    scope.Suggest(fusion);
+  } else {
+    scope.Offer(fusion);
+  }
   return Fusion(scope);
 }
 

@@ -158,8 +158,13 @@ Case GenerateByRules(Choices& choices, const Profile& profile,
   // An edit or a disguise could come between the boundaries of a manual region.
   const bool is_near_miss =
       !mesh.has_value() &&
-      choices.Percent(profile.aim == Aim::kOwnPasses ? 40 : 20);
-  const int edits = is_near_miss ? choices.OneOf({1, 2, 3, 5}) : 0;
+      choices.Percent(profile.aim == Aim::kOwnPasses ? 55 : 20);
+  // The more edits a case has, the likelier it is that a pass meets one. Cases
+  // for XLA have few, because XLA refuses more of what they make.
+  const int edits = !is_near_miss ? 0
+                    : profile.aim == Aim::kOwnPasses
+                        ? choices.OneOf({2, 4, 6, 10})
+                        : choices.OneOf({1, 2, 3, 5});
   // An edit adds about two instructions.
   state.room -= std::min<int64_t>(int64_t{2} * edits, state.room / 3);
   state.shunned = ChooseShunned(choices, profile);

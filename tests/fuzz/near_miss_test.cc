@@ -1,6 +1,7 @@
 #include "fuzz/generator/near_misses/near_miss.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <set>
@@ -258,6 +259,70 @@ TEST(NearMissTest, OnlyOwnPassesGetRareFormsOfOps) {
     EXPECT_GT(CountWith(kModule, {.beyond_xla = true}, test), 0) << name;
     EXPECT_EQ(CountWith(kModule, {}, test), 0) << name;
   }
+}
+
+TEST(NearMissTest, OnlyOwnPassesGetHiddenOpsDynamicSumsAndExtremeConstants) {
+  constexpr absl::string_view kModule = R"(
+    sum { a = f32[] parameter(0)  b = f32[] parameter(1)  r = add(a, b) }
+    ENTRY main {
+      x = f32[4] parameter(0)
+      start = f32[] constant(3)
+      r = reduce(negate(x), start), dimensions={0}, to_apply=sum
+    })";
+  const std::map<std::string, OpPredicate> kinds = {
+      {"a call in the place of the negate",
+       [](const Instruction& op) {
+         return op.Is(Opcode::kCall) &&
+                op.callee()->root()->Is(Opcode::kNegate);
+       }},
+      {"a sum over a dynamic size",
+       [](const Instruction& op) {
+         return op.Is(Opcode::kReduce) && op.operand(0)->shape().is_dynamic();
+       }},
+      {"an infinite constant", [](const Instruction& op) {
+         return op.name() == "start" &&
+                op.shape().type() == ElementType::kF32 &&
+                std::isinf(op.Get(attr::kValue).Get<double>(0));
+       }}};
+  for (const auto& [name, test] : kinds) {
+    EXPECT_GT(CountWith(kModule, {.beyond_xla = true}, test), 0) << name;
+    EXPECT_EQ(CountWith(kModule, {}, test), 0) << name;
+  }
+}
+
+TEST(NearMissTest, PutsConstantsIntoInputs) {
+  constexpr int64_t kBound = 1'234'567;
+  const Case original =
+      CaseOf(absl::StrCat("x = s32[8] parameter(0)\nbound = s32[] constant(",
+                          kBound, ")\nr = s32[8] clamp(bound, x, bound)"));
+  const Features own = {.beyond_xla = true};
+  int cases = 0;
+  for (int seed = 0; seed < 200; ++seed) {
+    Case changed = {original.module->Clone(), original.inputs};
+    Choices choices(seed);
+    MakeNearMiss(changed, 1, choices, {own});
+    cases += changed.inputs[0].Get<int64_t>(0) == kBound ? 1 : 0;
+  }
+  EXPECT_GT(cases, 0);
+}
+
+// An edit may leave a module that is not valid, and the next edit must cope.
+TEST(NearMissTest, EditsSurviveASelectorOfTheWrongType) {
+  const Case original = CaseOf(R"(
+    same { r = f32[] parameter(0) }
+    ENTRY main {
+      i = s32[] parameter(0)
+      x = f32[] parameter(1)
+      r = f32[] conditional(i, x), branch_computations={same}
+    })");
+  const Features own = {.beyond_xla = true};
+  int made = 0;
+  for (int seed = 0; seed < 1000; ++seed) {
+    Case changed = {original.module->Clone(), original.inputs};
+    Choices choices(seed);
+    made += MakeNearMiss(changed, 6, choices, {own}) ? 1 : 0;
+  }
+  EXPECT_GT(made, 500);
 }
 
 TEST(NearMissTest, KeepsToItsFocus) {

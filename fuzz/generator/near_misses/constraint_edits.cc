@@ -42,22 +42,7 @@ bool AddCollective(Editor& editor, Instruction* op) {
 }
 
 // Every rewrite must look for constraints on each op that it touches, and no
-// constraint spoils another. So this makes `edit` all over the module.
-template <bool (*edit)(Editor&, Instruction*)>
-bool AllOver(Editor& editor, Instruction* op) {
-  const int share = editor.choices().OneOf({10, 15, 30});
-  bool has_changed = false;
-  for (const Computation* computation :
-       op->parent()->parent()->computations()) {
-    if (!editor.MayEdit(*computation)) continue;
-    for (Instruction* other : computation->instructions()) {
-      if (IsOrdinary(*other) && editor.choices().Percent(share))
-        has_changed |= edit(editor, other);
-    }
-  }
-  return has_changed;
-}
-
+// constraint spoils another. So most are added all over the module.
 constexpr Edit kConstraintEdits[] = {{AddConstraint, 3},
                                      {AllOver<AddConstraint>, 10},
                                      {AllOver<AddCollective>, 4}};

@@ -101,7 +101,8 @@ bool Editor::EditAnywhere() {
                {InstructionEdits(), StructureEdits(), RootEdits(), TwinEdits(),
                 features_.beyond_xla ? UnusedEdits() : none,
                 features_.beyond_xla ? ConstraintEdits() : none,
-                features_.beyond_xla ? FormEdits() : none});
+                features_.beyond_xla ? FormEdits() : none,
+                features_.beyond_xla ? ValueEdits() : none});
 }
 
 bool Editor::EditIn(const Computation& computation) {
@@ -110,6 +111,17 @@ bool Editor::EditIn(const Computation& computation) {
 
 bool Editor::EditAt(Instruction* op) {
   return TryAt({op}, {InstructionEdits()});
+}
+
+bool Editor::EditAllOver(bool (*apply)(Editor& editor, Instruction* op)) {
+  const int share = choices_.OneOf({10, 15, 30});
+  bool has_changed = false;
+  for (const Computation* computation : case_.module->computations()) {
+    for (Instruction* op : SitesIn(*computation)) {
+      if (choices_.Percent(share)) has_changed |= apply(*this, op);
+    }
+  }
+  return has_changed;
 }
 
 Instruction* Editor::EarlierValue(

@@ -39,6 +39,8 @@ absl::Span<const Edit> ConstraintEdits();
 // These give an op a valid form that programs seldom have, for those passes
 // too.
 absl::Span<const Edit> FormEdits();
+// These move constants and inputs to telling values, for those passes too.
+absl::Span<const Edit> ValueEdits();
 
 // Chooses edits and their places in one case, and holds what edits share.
 class Editor {
@@ -55,6 +57,10 @@ class Editor {
   bool EditAnywhere();
   bool EditIn(const Computation& computation);
   bool EditAt(Instruction* op);
+
+  // Tries `apply` at a random share of all instructions, and returns whether it
+  // changed any.
+  bool EditAllOver(bool (*apply)(Editor& editor, Instruction* op));
 
   // Whether edits may change the instructions of `computation`, by
   // Features::MayChangeCalleesOf for each caller that leads to it.
@@ -85,6 +91,13 @@ class Editor {
   absl::Span<const Opcode> focus_;
   absl::flat_hash_set<const Instruction*> dead_;
 };
+
+// The edit that makes the edit `apply` all over the module. A rewrite then has
+// a fair chance to meet it.
+template <bool (*apply)(Editor&, Instruction*)>
+bool AllOver(Editor& editor, Instruction* /*op*/) {
+  return editor.EditAllOver(apply);
+}
 
 // Whether only the entry and control flow lead to the computation of `op`.
 // Fusions and reducers may not hold barriers, calls or dead code.

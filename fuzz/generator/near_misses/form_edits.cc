@@ -6,6 +6,7 @@
 
 #include "fuzz/generator/near_misses/editor.h"
 #include "fuzz/generator/near_misses/refit.h"
+#include "ir/graph/call_context.h"
 #include "ir/graph/cloner.h"
 #include "ir/ops/shape_rules.h"
 #include "passes/inserter.h"
@@ -53,9 +54,12 @@ bool AddSpatialDims(Editor& editor, Instruction* op) {
         add.Reshape(operand, Concat(operand->shape().dims(), Dims(added, 1))));
   Attributes attributes = op->attributes();
   attributes.Set(attr::kDimLabels, labels).Set(attr::kWindow, window);
+  const Shape shape = Shape::Array(op->shape().type(),
+                                   Concat(op->shape().dims(), Dims(added, 1)));
+  Instruction* higher =
+      add.Shaped(Opcode::kConvolution, shape, operands, std::move(attributes));
   op->parent()->ReplaceUses(
-      op, add.Shaped(Opcode::kReshape, op->shape(),
-                     {add.Like(*op, operands, std::move(attributes))}));
+      op, add.Shaped(Opcode::kReshape, op->shape(), {higher}));
   return true;
 }
 
@@ -108,27 +112,73 @@ bool PassToken(Editor& editor, Instruction* op) {
     return false;
   const Inserter add(*op);
   Instruction* token = add.Op(Opcode::kAfterAll, {});
-  InstructionList operands;
-  if (!is_call) operands.push_back(op->operand(0));
-  std::vector<Computation*> callees;
+  InstructionSpec spec = op->spec();
+  spec.shape = Shape::Tuple({op->shape(), token->shape()});
+  // A conditional keeps its selector.
+  spec.operands.resize(is_call ? 0 : 1);
   for (int64_t i = 0; i < op->callee_count(); ++i) {
     InstructionList arguments =
         is_call ? op->spec().operands : InstructionList{op->operand(i + 1)};
     arguments.push_back(token);
-    operands.push_back(add.Tuple(arguments));
-    callees.push_back(WithToken(*op->callee(i), operands.back()->shape()));
+    spec.operands.push_back(add.Tuple(arguments));
+    spec.callees[i].computation =
+        WithToken(*op->callee(i), spec.operands.back()->shape());
   }
-  Instruction* pair = add.Op(op->opcode(), operands, op->attributes(), callees);
+  Instruction* pair = op->parent()->Add(std::move(spec));
   op->parent()->ReplaceUses(
       op, add.Op(Opcode::kAddDependency,
                  {add.Element(pair, 0), add.Element(pair, 1)}));
   return true;
 }
 
-constexpr Edit kFormEdits[] = {{NarrowOperands, 4},
-                               {AddSpatialDims, 2},
-                               {ShiftUnderWindow, 3},
-                               {PassToken, 2}};
+// Replaces `op` by a call that has the same operands and does the same. A
+// pattern that checks the operands of a value must also check its opcode.
+bool HideOpcode(Editor& /*editor*/, Instruction* op) {
+  if (op->operands().empty() || !op->callees().empty() ||
+      !op->shape().is_array() || op->has_control_edges() ||
+      IsFused(*op->parent()))
+    return false;
+  Module& module = *op->parent()->parent();
+  Computation* callee = module.AddComputation(module.NumberedName("hidden"));
+  InstructionSpec spec = op->spec();
+  for (Instruction*& operand : spec.operands)
+    operand = callee->AddParameter(operand->shape());
+  callee->set_root(callee->Add(std::move(spec)));
+  op->parent()->ReplaceUses(
+      op, Inserter(*op).Op(Opcode::kCall, op->operands(), {}, {callee}));
+  return true;
+}
+
+// Gives a dynamic size to a dimension that a `reduce` or a `dot` sums over. The
+// result keeps its static shape, so only the operands show the change.
+bool SumOverDynamicSize(Editor& editor, Instruction* op) {
+  const bool is_dot = op->Is(Opcode::kDot);
+  if ((!is_dot && !op->Is(Opcode::kReduce)) || editor.features().lowerable ||
+      !RunsInSequence(*op))
+    return false;
+  const auto summed_dims = [&](int64_t operand) {
+    return op->Get(!is_dot        ? attr::kDimensions
+                   : operand == 0 ? attr::kLhsContractingDims
+                                  : attr::kRhsContractingDims);
+  };
+  if (summed_dims(0).empty()) return false;
+  Choices& choices = editor.choices();
+  const int64_t which = choices.Below(summed_dims(0).size());
+  const int64_t bound = op->operand(0)->shape().dim(summed_dims(0)[which]);
+  if (bound == 0) return false;
+  const Inserter add(*op);
+  Instruction* size =
+      add.Constant(Literal::Integer(ElementType::kS32, choices.Below(bound)));
+  for (int64_t i = 0; i < (is_dot ? 2 : op->operand_count() / 2); ++i) {
+    op->SetOperand(i, add.Op(Opcode::kSetDimensionSize, {op->operand(i), size},
+                             {attr::kDimensions, {summed_dims(i)[which]}}));
+  }
+  return true;
+}
+
+constexpr Edit kFormEdits[] = {
+    {NarrowOperands, 4}, {AddSpatialDims, 2},      {ShiftUnderWindow, 3},
+    {PassToken, 2},      {AllOver<HideOpcode>, 5}, {SumOverDynamicSize, 4}};
 
 }  // namespace
 
