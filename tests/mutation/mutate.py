@@ -62,8 +62,10 @@ def campaigns_for(folder: str, seconds: int) -> list[tuple[str, int]]:
     if folder == "lowering":
         return [("--target=cuda-host", seconds)]
     # Only sharded cases have collectives.
-    sharded = max(seconds // 5, 1)
-    return [("--devices=1", seconds - sharded), ("--devices=4", sharded)]
+    fifth = max(seconds // 5, 1)
+    campaigns = [("--devices=1", seconds - fifth), ("--devices=4", fifth)]
+    # passes/ itself has the helpers, of which some serve only lowering.
+    return [*campaigns, ("--target=cuda-host", fifth)] if folder == "passes" else campaigns
 
 
 def is_caught(binary: Path, flag: str, seconds: int, seed: int) -> bool:
