@@ -117,8 +117,9 @@ class Campaign {
          ++i, index = CaseAfter(index, lane)) {
       link.Enter(Party::kUnderTest, kLookingAhead);
       auto [generated, pipeline] = Generate(index);
-      if (RunPipeline(pipeline, *generated.module).ok())
-        modules.push_back(std::move(generated.module));
+      if (!RunPipeline(pipeline, *generated.module).ok()) continue;
+      target.Rehearse(*generated.module);
+      modules.push_back(std::move(generated.module));
     }
     link.Enter(Party::kHarness, kLookingAhead);
     target.Foresee(modules);

@@ -140,6 +140,10 @@ std::optional<Verdict> JudgeCompilation(Trial& trial, const Module& module) {
 
 Verdict JudgeTarget(Trial& trial, const Case& rewritten) {
   const Module& module = *rewritten.module;
+  if (trial.target.traits().compiles_ahead) {
+    trial.Enter(Party::kUnderTest, trial.target.name());
+    trial.target.Rehearse(module);
+  }
   trial.Enter(Party::kHarness, trial.target.name());
   const std::optional<Case> plain = trial.AsTheTargetComputes(rewritten);
   const Case& expected = plain.has_value() ? *plain : rewritten;

@@ -65,6 +65,10 @@ class KernelTarget final : public Target {
     return absl::OkStatus();
   }
 
+  void Rehearse(const Module& module) const override {
+    Build(module).IgnoreError();
+  }
+
   void Foresee(absl::Span<const std::unique_ptr<Module>> modules) override {
     std::vector<gpu::DefinitionPtr> kernels;
     for (const std::unique_ptr<Module>& module : modules) {

@@ -214,6 +214,11 @@ class Target {
   // The default says that it ran on one device and donated no buffer.
   virtual Coverage CoverageOf(const Module& module) const;
 
+  // Runs the code under test that Kernels, Foresee and Prepare would run on
+  // `module`, such as lowering, and drops its result. It is called before them,
+  // and its time counts towards a hang, which theirs does not.
+  virtual void Rehearse(const Module& /*module*/) const {}
+
   // These may compile ahead for later runs. Foresee starts on all of `modules`
   // in the background, and Prepare works on one module until it is done. Their
   // time does not count towards a hang.

@@ -15,6 +15,28 @@ namespace {
 
 using ::testing::StartsWith;
 
+// Only the code under test has a time limit, so a stage that never ends would
+// otherwise stop a campaign without a finding.
+TEST(KernelsTest, AModuleIsFirstLoweredAsCodeUnderTest) {
+  Party running = Party::kHarness;
+  std::vector<Party> lowered_as;
+  std::vector<LoweringStage> stages = LoweringStages();
+  stages.push_back({"watching", [&](Lowering& /*lowering*/) {
+                      lowered_as.push_back(running);
+                      return absl::OkStatus();
+                    }});
+  const Case test_case = {ParseValid("r = s32[2] iota(), iota_dimension=0"),
+                          {}};
+  const Verdict verdict =
+      Judge(test_case, {}, *EmulatedTarget(stages),
+            {.observer = [&](Party party, absl::string_view /*name*/) {
+              running = party;
+            }});
+  EXPECT_EQ(verdict.kind, "");
+  ASSERT_FALSE(lowered_as.empty());
+  EXPECT_EQ(lowered_as[0], Party::kUnderTest);
+}
+
 TEST(KernelsTest, EveryOpIsEmittedAndAgrees) {
   std::set<absl::string_view> missing;
   for (const OpInfo& op : AllOps()) {
