@@ -139,14 +139,14 @@ def test_batches_change_no_verdict(hlofuzz):
 
 def test_a_campaign_compiles_in_batches_and_pools_memory(hlofuzz, calls, tmp_path):
     # A case that calls a library also runs in a second form, which is compiled alone.
-    hlofuzz("gen", "--target=cuda-host", "--seed=1", "--count=64", "--out=cases")
+    hlofuzz("gen", "--target=cuda-host", "--seed=1", "--count=128", "--out=cases")
     alone = sum("lapack" in file.read_text() for file in tmp_path.glob("cases/*.hlo"))
-    done = hlofuzz("fuzz", "--target=cuda", "--seed=1", "--runs=64", "--jobs=1", "--json")
-    assert json.loads(done.stdout)["unjudged"] <= 3
+    done = hlofuzz("fuzz", "--target=cuda", "--seed=1", "--runs=128", "--jobs=1", "--json")
+    assert json.loads(done.stdout)["unjudged"] <= 6
     counts = Counter(name for _, name in calls())
     # The probe has one of each too.
-    assert (counts["nvrtcCompileProgram"], counts["cuMemAlloc_v2"]) == (3 + alone, 2)
-    assert counts["cuLaunchKernel"] == counts["cuCtxSynchronize"] > 64
+    assert (counts["nvrtcCompileProgram"], counts["cuMemAlloc_v2"]) == (5 + alone, 2)
+    assert counts["cuLaunchKernel"] == counts["cuCtxSynchronize"] > 128
 
 
 def test_after_a_fault_the_campaign_goes_on_in_a_fresh_process(
