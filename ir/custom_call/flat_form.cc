@@ -35,8 +35,9 @@ absl::Status CheckPlacements(const Instruction& call, absl::string_view key,
   if (!list.has_value()) return absl::OkStatus();
   const int64_t entries =
       list->empty() ? 0 : std::ranges::count(*list, ',') + 1;
-  HLO_REQUIRE(entries == std::ssize(shape.Leaves()), key, " has ", entries,
-              " entries, for ", shape.Leaves().size(), " arrays");
+  const int64_t arrays = std::ssize(shape.Leaves());
+  HLO_REQUIRE(entries == arrays, key, " has ", entries, " entries, for ",
+              arrays, " arrays");
   return absl::OkStatus();
 }
 

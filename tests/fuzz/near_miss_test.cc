@@ -187,6 +187,14 @@ int CountWith(absl::string_view module, const Features& features,
   return Census({{"", test}}, 500, {features}, module)[""];
 }
 
+void ExpectOnlyForOwnPasses(const std::map<std::string, OpPredicate>& kinds,
+                            absl::string_view module) {
+  for (const auto& [name, test] : kinds) {
+    EXPECT_GT(CountWith(module, {.beyond_xla = true}, test), 0) << name;
+    EXPECT_EQ(CountWith(module, {}, test), 0) << name;
+  }
+}
+
 TEST(NearMissTest, ChangesLayoutsOnlyForOwnPassesAndOrdersForAll) {
   constexpr absl::string_view kModule = R"(
     ENTRY main {
@@ -219,10 +227,9 @@ TEST(NearMissTest, OnlyOwnPassesGetStorageTypesAndSideEffectsInFusions) {
   const OpPredicate is_fused_effect = [](const Instruction& op) {
     return op.Get(attr::kCustomCallHasSideEffect) && IsFused(*op.parent());
   };
-  for (const OpPredicate& test : {is_stored, is_fused_effect}) {
-    EXPECT_GT(CountWith(kModule, {.beyond_xla = true}, test), 0);
-    EXPECT_EQ(CountWith(kModule, {}, test), 0);
-  }
+  ExpectOnlyForOwnPasses({{"a storage type", is_stored},
+                          {"a side effect in a fusion", is_fused_effect}},
+                         kModule);
 }
 
 TEST(NearMissTest, OnlyOwnPassesGetRareFormsOfOps) {
@@ -255,10 +262,7 @@ TEST(NearMissTest, OnlyOwnPassesGetRareFormsOfOps) {
          return op.Is(Opcode::kAddDependency) &&
                 op.operand(1)->operand(0)->Is(Opcode::kCall);
        }}};
-  for (const auto& [name, test] : kinds) {
-    EXPECT_GT(CountWith(kModule, {.beyond_xla = true}, test), 0) << name;
-    EXPECT_EQ(CountWith(kModule, {}, test), 0) << name;
-  }
+  ExpectOnlyForOwnPasses(kinds, kModule);
 }
 
 TEST(NearMissTest, OnlyOwnPassesGetHiddenOpsDynamicSumsAndExtremeConstants) {
@@ -284,10 +288,7 @@ TEST(NearMissTest, OnlyOwnPassesGetHiddenOpsDynamicSumsAndExtremeConstants) {
                 op.shape().type() == ElementType::kF32 &&
                 std::isinf(op.Get(attr::kValue).Get<double>(0));
        }}};
-  for (const auto& [name, test] : kinds) {
-    EXPECT_GT(CountWith(kModule, {.beyond_xla = true}, test), 0) << name;
-    EXPECT_EQ(CountWith(kModule, {}, test), 0) << name;
-  }
+  ExpectOnlyForOwnPasses(kinds, kModule);
 }
 
 TEST(NearMissTest, PutsConstantsIntoInputs) {

@@ -96,13 +96,13 @@ bool Editor::EditAnywhere() {
     }
   }
   const bool keeps_focus = !in_focus.empty() && choices_.Percent(80);
-  const absl::Span<const Edit> none;
-  return TryAt(keeps_focus ? in_focus : sites,
+  if (keeps_focus) sites = std::move(in_focus);
+  if (!features_.beyond_xla)
+    return TryAt(std::move(sites), {InstructionEdits(), StructureEdits(),
+                                    RootEdits(), TwinEdits()});
+  return TryAt(std::move(sites),
                {InstructionEdits(), StructureEdits(), RootEdits(), TwinEdits(),
-                features_.beyond_xla ? UnusedEdits() : none,
-                features_.beyond_xla ? ConstraintEdits() : none,
-                features_.beyond_xla ? FormEdits() : none,
-                features_.beyond_xla ? ValueEdits() : none});
+                UnusedEdits(), ConstraintEdits(), FormEdits(), ValueEdits()});
 }
 
 bool Editor::EditIn(const Computation& computation) {
