@@ -94,6 +94,7 @@ std::optional<Verdict> JudgeLibraryCalls(Trial& trial, const Case& rewritten,
     return given.ok() ? logged->Check(*given, expected, trial.budget)
                       : std::nullopt;
   };
+  trial.Rehearse(logged->module());
   trial.target.Prepare(logged->module());
   if (trial.target.traits().runs_in_process)
     trial.Enter(Party::kUnderTest, trial.target.name());
@@ -140,10 +141,7 @@ std::optional<Verdict> JudgeCompilation(Trial& trial, const Module& module) {
 
 Verdict JudgeTarget(Trial& trial, const Case& rewritten) {
   const Module& module = *rewritten.module;
-  if (trial.target.traits().compiles_ahead) {
-    trial.Enter(Party::kUnderTest, trial.target.name());
-    trial.target.Rehearse(module);
-  }
+  trial.Rehearse(module);
   trial.Enter(Party::kHarness, trial.target.name());
   const std::optional<Case> plain = trial.AsTheTargetComputes(rewritten);
   const Case& expected = plain.has_value() ? *plain : rewritten;

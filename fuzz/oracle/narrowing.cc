@@ -136,6 +136,7 @@ class Prober {
     if (!probed.has_value() ||
         !RunPipeline(trial_.pipeline, *probed->module).ok())
       return {};
+    trial_.Rehearse(*probed->module);
     trial_.target.Prepare(*probed->module);
     const absl::StatusOr<Literal> result =
         trial_.target.Run(*probed->module, probed->inputs, trial_.budget);

@@ -48,6 +48,13 @@ void Trial::Enter(Party party, absl::string_view name) const {
   if (options.observer) options.observer(party, name);
 }
 
+void Trial::Rehearse(const Module& module) const {
+  if (!target.traits().compiles_ahead) return;
+  Enter(Party::kUnderTest, target.name());
+  target.Rehearse(module);
+  Enter(Party::kHarness, target.name());
+}
+
 void Trial::NoteCoverageOf(const Module& module) {
   Coverage coverage = target.CoverageOf(module);
   verdict.devices = coverage.devices;

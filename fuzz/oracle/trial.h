@@ -21,6 +21,9 @@ inline constexpr absl::string_view kRangesStage = "ranges";
 
 struct Trial {
   void Enter(Party party, absl::string_view name) const;
+  // Has the target lower `module` under the time limit. Call this before the
+  // target first gets the module in any other way (see Target::Rehearse).
+  void Rehearse(const Module& module) const;
   // Records the target's Coverage. Call this after the target has run `module`.
   void NoteCoverageOf(const Module& module);
 
