@@ -8,15 +8,17 @@
 #include "ir/check/invariants.h"
 #include "ir/graph/call_context.h"
 #include "ir/graph/collectives.h"
+#include "passes/analysis/effects.h"
 
 namespace hlofuzz {
 
 CollectiveOrder::CollectiveOrder(const Module& module) {
   if (!Communicates(module)) return;
+  Effects effects;
   for (const Computation* computation : module.computations()) {
     std::vector<Entry> sequence;
     for (const Instruction* op : computation->PostOrder()) {
-      if (Communicates(*op))
+      if (effects.Communicates(*op))
         sequence.push_back({op, IsCollective(*op) ? DescribeChannel(*op) : ""});
     }
     if (sequence.empty()) continue;

@@ -1,5 +1,8 @@
 #include "passes/analysis/effects.h"
 
+#include "ir/graph/collectives.h"
+#include "ir/graph/manual_regions.h"
+
 namespace hlofuzz {
 
 Effects::Summary Effects::Of(const Instruction& instruction) {
@@ -11,7 +14,9 @@ Effects::Summary Effects::Of(const Instruction& instruction) {
                         instruction.Is(Opcode::kOpaque) ||
                         instruction.Is(Opcode::kWhile) ||
                         instruction.shape().is_dynamic(),
-      .depends_on_device = HasTrait(instruction.opcode(), kDependsOnDevice)};
+      .depends_on_device = HasTrait(instruction.opcode(), kDependsOnDevice),
+      .communicates =
+          IsCollective(instruction) || IsManualBoundary(instruction)};
   for (const auto [role, callee] : instruction.callees()) {
     summary.Include(Of(*callee));
   }

@@ -36,16 +36,24 @@ class Effects {
            !instruction.shape().is_dynamic();
   }
 
+  // The same as the function of this name in ir/graph/collectives.h, but it
+  // visits each callee only once, however many callers ask.
+  bool Communicates(const Instruction& instruction) {
+    return Of(instruction).communicates;
+  }
+
  private:
   struct Summary {
     bool side_effects = false;
     bool may_not_finish = false;
     bool depends_on_device = false;
+    bool communicates = false;
 
     void Include(const Summary& other) {
       side_effects |= other.side_effects;
       may_not_finish |= other.may_not_finish;
       depends_on_device |= other.depends_on_device;
+      communicates |= other.communicates;
     }
   };
 

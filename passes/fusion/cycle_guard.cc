@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "absl/container/flat_hash_set.h"
-#include "ir/graph/collectives.h"
 #include "passes/fusion/fuse_together.h"
 #include "passes/fusion/fusible.h"
 
@@ -16,10 +15,12 @@ constexpr int64_t kMaxLevelsApart = 32;
 
 }  // namespace
 
-CycleGuard::CycleGuard(const Computation& computation)
+CycleGuard::CycleGuard(const Computation& computation, Effects* effects)
     : levels_(computation.id_limit()) {
+  Effects own;
+  if (effects == nullptr) effects = &own;
   for (const Instruction* op : computation.PostOrder()) {
-    collectives_ += Communicates(*op) ? 1 : 0;
+    collectives_ += effects->Communicates(*op) ? 1 : 0;
     for (const InstructionSpan inputs :
          {op->operands(), op->control_predecessors()}) {
       for (const Instruction* input : inputs)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ir/graph/computation.h"
+#include "passes/analysis/effects.h"
 
 namespace hlofuzz {
 
@@ -18,7 +19,10 @@ namespace hlofuzz {
 // the level of its goal.
 class CycleGuard {
  public:
-  explicit CycleGuard(const Computation& computation);
+  // Give the `effects` of the pass, so that the guards of several computations
+  // do not each visit the callees that they share.
+  explicit CycleGuard(const Computation& computation,
+                      Effects* effects = nullptr);
 
   // Returns the new fusion, or null if the two were not fused. `second` may
   // read `first`, but not the reverse.

@@ -15,7 +15,7 @@ namespace hlofuzz {
 namespace {
 
 bool FuseReductionsSideBySide(Computation& computation, Effects& effects) {
-  CycleGuard guard(computation);
+  CycleGuard guard(computation, &effects);
   std::map<Dims, Instruction*> latest_by_sizes;
   bool changed = false;
   for (Instruction* kernel : computation.PostOrder()) {

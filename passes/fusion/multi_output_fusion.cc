@@ -62,7 +62,7 @@ Instruction* FuseWithAPartner(Instruction* kernel, CycleGuard& guard,
 }
 
 bool FuseSeveralOutputs(Computation& computation, Effects& effects) {
-  CycleGuard guard(computation);
+  CycleGuard guard(computation, &effects);
   bool changed = false;
   for (Instruction* kernel : computation.PostOrder()) {
     while ((kernel = FuseWithAPartner(kernel, guard, effects)) != nullptr)

@@ -74,7 +74,7 @@ InstructionList ValuesToHoist(const TupleLoop& loop, Effects& effects) {
 
 bool HoistInvariants(const TupleLoop& loop, Rewriter& rewriter) {
   const InstructionList values = ValuesToHoist(loop, rewriter.effects());
-  if (values.empty() || !loop.MayRebuild()) return false;
+  if (values.empty() || !loop.MayRebuild(rewriter.effects())) return false;
   Cloner before_loop(loop.body(), *loop.instruction().parent());
   for (const auto [read, operand_index] : loop.body().parameter(0)->uses()) {
     const int64_t index = read->Get(attr::kIndex);

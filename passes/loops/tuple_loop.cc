@@ -5,7 +5,6 @@
 
 #include "ir/directives/directives.h"
 #include "ir/graph/cloner.h"
-#include "ir/graph/collectives.h"
 #include "passes/inserter.h"
 
 namespace hlofuzz {
@@ -107,7 +106,9 @@ Instruction* TupleLoop::Initial(int64_t index) const {
              : AddElement(state, index);
 }
 
-bool TupleLoop::MayRebuild() const { return !Communicates(*loop_); }
+bool TupleLoop::MayRebuild(Effects& effects) const {
+  return !effects.Communicates(*loop_);
+}
 
 void TupleLoop::Rebuild(DimSpan kept, absl::Span<const Hoisted> hoisted,
                         Rewriter& rewriter) const {

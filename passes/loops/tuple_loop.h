@@ -49,7 +49,7 @@ class TupleLoop {
 
   // A rebuilt loop may run at another point, and run its body in another order.
   // Other devices wait for collectives in order, so a loop with one must stay.
-  bool MayRebuild() const;
+  bool MayRebuild(Effects& effects) const;
 
   // Replaces the loop by one whose state is the `kept` elements and then the
   // `hoisted` values. Nothing that remains may read a dropped element, except
