@@ -10,6 +10,7 @@
 #include "ir/check/invariants.h"
 #include "ir/directives/directives.h"
 #include "passes/analysis/effects.h"
+#include "passes/rewriter.h"
 
 namespace hlofuzz {
 namespace {
@@ -34,6 +35,15 @@ const Instruction* UnusedInAFusion(const Module& module) {
     }
   }
   return nullptr;
+}
+
+absl::Status CheckPassesCanTake(const Module& module) {
+  if (module.has_unbounded_shapes()) {
+    return Unimplemented(
+        "passes need shapes that can be verified, and the module has an "
+        "unbounded dimension; export the program with fixed sizes");
+  }
+  return CheckSizeWithOwnFusions(module);
 }
 
 }  // namespace
@@ -72,7 +82,7 @@ Pipeline StandardPipeline() { return ParsePipeline(kStandard).value(); }
 PassRunner::PassRunner(Module& module)
     : module_(module),
       signature_(module.entry()->signature()),
-      unbounded_(module.has_unbounded_shapes()),
+      refusal_(CheckPassesCanTake(module)),
       has_tidy_fusions_(UnusedInAFusion(module) == nullptr),
       annotations_(module) {
   module.Compact();
@@ -80,11 +90,7 @@ PassRunner::PassRunner(Module& module)
 }
 
 absl::StatusOr<bool> PassRunner::Run(const Pass& pass) {
-  if (unbounded_) {
-    return Unimplemented(
-        "passes need shapes that can be verified, and the module has an "
-        "unbounded dimension; export the program with fixed sizes");
-  }
+  HLO_RETURN_IF_ERROR(refusal_);
   absl::StatusOr<bool> changed = pass.run(module_);
   if (Declines(changed.status()))
     return WithContext(changed.status(), pass.name);

@@ -48,7 +48,8 @@ class PassRunner {
 
   Module& module_;
   Signature signature_;
-  bool unbounded_;
+  // Why no pass can take the module, if that is so.
+  absl::Status refusal_;
   bool has_tidy_fusions_;
   Annotations annotations_;
   uint64_t fingerprint_;

@@ -127,4 +127,8 @@ absl::Status CheckExpandedSize(
                            kMaxExpandedInstructions, " instructions");
 }
 
+absl::Status CheckSizeWithOwnFusions(const Module& module) {
+  return CheckExpandedSize(module, [](const Instruction&) { return false; });
+}
+
 }  // namespace hlofuzz

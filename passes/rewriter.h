@@ -72,6 +72,10 @@ class Rewriter {
 absl::Status CheckExpandedSize(
     const Module& module, absl::FunctionRef<bool(const Instruction&)> expands);
 
+// Fails in the same way if fusions share so many computations that the module
+// is too large once each has its own. Any copy of a fusion gets its own.
+absl::Status CheckSizeWithOwnFusions(const Module& module);
+
 }  // namespace hlofuzz
 
 #endif  // HLOFUZZ_PASSES_REWRITER_H_

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/status.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"
 
@@ -44,7 +45,9 @@ Instruction* Widen(const Instruction& map) {
   return arrays[callee.root()->id()];
 }
 
-bool InlineMaps(Module& module) {
+absl::StatusOr<bool> InlineMaps(Module& module) {
+  HLO_RETURN_IF_ERROR(CheckExpandedSize(
+      module, [](const Instruction& op) { return op.Is(Opcode::kMap); }));
   Rewriter rewriter(module);
   return rewriter.RewriteEach([&](Instruction* map) {
     if (!map->Is(Opcode::kMap) || map->has_control_edges() || IsPlaced(*map) ||

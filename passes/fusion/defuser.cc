@@ -11,14 +11,10 @@
 namespace hlofuzz {
 namespace {
 
-bool IsFusion(const Instruction& instruction) {
-  return instruction.Is(Opcode::kFusion);
-}
-
 absl::StatusOr<bool> Defuse(Module& module) {
-  HLO_RETURN_IF_ERROR(CheckExpandedSize(module, IsFusion));
+  HLO_RETURN_IF_ERROR(CheckSizeWithOwnFusions(module));
   return Rewriter(module).RewriteEach([](Instruction* instruction) {
-    if (!IsFusion(*instruction)) return false;
+    if (!instruction->Is(Opcode::kFusion)) return false;
     Inline(instruction);
     return true;
   });

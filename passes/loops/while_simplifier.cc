@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/status.h"
 #include "ir/graph/cloner.h"
 #include "passes/analysis/trip_count.h"
 #include "passes/loops/tuple_loop.h"
@@ -99,12 +100,15 @@ bool TrimState(Instruction* instruction, Rewriter& rewriter) {
   const LiveState live(*loop, rewriter.effects());
   const Dims kept = live.elements();
   if (kept.size() == loop->size() && !live.has_invariant_result()) return false;
-  if (!loop->MayRebuild()) return false;
+  if (!loop->MayRebuild(rewriter.effects())) return false;
   loop->Rebuild(kept, {}, rewriter);
   return true;
 }
 
-bool SimplifyLoops(Module& module) {
+absl::StatusOr<bool> SimplifyLoops(Module& module) {
+  // Any of the loops may turn out to have one trip.
+  HLO_RETURN_IF_ERROR(CheckExpandedSize(
+      module, [](const Instruction& op) { return op.Is(Opcode::kWhile); }));
   Rewriter rewriter(module);
   return rewriter.RewriteEach([&](Instruction* loop) {
     return loop->Is(Opcode::kWhile) &&

@@ -150,6 +150,7 @@ absl::Status Legalize(Lowering& lowering) {
   const auto run = [&](absl::string_view pass) {
     return FindPass(pass)->run(module).status();
   };
+  HLO_RETURN_IF_ERROR(CheckSizeWithOwnFusions(module));
   HLO_RETURN_IF_ERROR(run("dce"));
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions())
