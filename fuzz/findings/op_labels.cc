@@ -96,14 +96,24 @@ std::string LabelWithoutForms(const Instruction& op, absl::string_view kind) {
   return absl::StrCat(KindOfNumbersIn(*op.operand(0)), "-elementwise");
 }
 
-// What is in a loop or a reducer differs between cases of one cause.
-void CollectOuterOps(const Computation& computation,
-                     std::vector<const Instruction*>& ops) {
-  for (const Instruction* op : computation.instructions()) {
-    ops.push_back(op);
-    for (int64_t i = 0; IsGlue(*op) && i < op->callee_count(); ++i)
-      CollectOuterOps(*op->callee(i), ops);
+// The ops of the entry, and of the callees of each op for which `enters` is
+// true. A shared callee counts once.
+std::vector<const Instruction*> OpsFromEntry(
+    const Module& module, bool (*enters)(const Instruction&)) {
+  std::vector<const Instruction*> ops;
+  std::vector<const Computation*> computations = {module.entry()};
+  std::set<const Computation*> seen;
+  for (size_t i = 0; i < computations.size(); ++i) {
+    for (const Instruction* op : computations[i]->instructions()) {
+      ops.push_back(op);
+      if (!enters(*op)) continue;
+      for (const Callee& callee : op->callees()) {
+        if (seen.insert(callee.computation).second)
+          computations.push_back(callee.computation);
+      }
+    }
   }
+  return ops;
 }
 
 // Keeps those that pass the test, unless there are none.
@@ -124,18 +134,11 @@ std::vector<std::string> LabelsOf(std::vector<const Instruction*> ops,
 
 // Those of loops and branches too, but not those of reducers and comparators.
 std::vector<const Instruction*> ArrayLevelOps(const Module& module) {
-  std::vector<const Instruction*> ops;
-  std::vector<const Computation*> computations = {module.entry()};
-  for (size_t i = 0; i < computations.size(); ++i) {
-    for (const Instruction* op : computations[i]->instructions()) {
-      if (!IsPlumbing(*op)) ops.push_back(op);
-      if (!IsGlue(*op) && !op->Is(Opcode::kWhile)) continue;
-      for (const Callee& callee : op->callees()) {
-        if (std::ranges::count(computations, callee.computation) == 0)
-          computations.push_back(callee.computation);
-      }
-    }
-  }
+  std::vector<const Instruction*> ops =
+      OpsFromEntry(module, [](const Instruction& op) {
+        return IsGlue(op) || op.Is(Opcode::kWhile);
+      });
+  std::erase_if(ops, [](const Instruction* op) { return IsPlumbing(*op); });
   return ops;
 }
 
@@ -219,9 +222,9 @@ std::string LabelInFormat1(const Instruction& op, absl::string_view kind) {
 
 std::vector<std::string> TellingOps(const Module& reduced,
                                     absl::string_view kind, Labeller label) {
-  std::vector<const Instruction*> ops;
-  CollectOuterOps(*reduced.entry(), ops);
-  std::vector<std::string> labels = LabelsOf(ops, kind, label);
+  // What is in a loop or a reducer differs between cases of one cause.
+  std::vector<std::string> labels =
+      LabelsOf(OpsFromEntry(reduced, IsGlue), kind, label);
   // With no ops, a cause would cover all other failures of its stage.
   if (labels.empty())
     labels.emplace_back(reduced.entry()->root()->opcode_name());
