@@ -63,6 +63,8 @@ std::string RecipeOf(const CampaignOptions& options, absl::string_view driver,
   if (const double share = options.profile.model_share;
       share != 0 && share != UsualModelShare(options.profile.aim))
     hash = HashCombine(hash, HashBytes(absl::StrCat(share)));
+  if (const double share = options.profile.hazard_share; share != 0)
+    hash = HashCombine(hash, HashBytes(absl::StrCat("hazards ", share)));
   if (options.profile.devices > 1)
     hash = HashCombine(hash, options.profile.devices);
   for (const auto& piece : options.profile.pieces)

@@ -141,6 +141,10 @@ absl::StatusOr<Profile> ProfileFor(const Flags& flags) {
   profile.model_share = flags.model_share.value_or(
       wants_models ? UsualModelShare(profile.aim) : 0);
   profile.devices = flags.devices.value_or(1);
+  profile.hazard_share = flags.hazard_share;
+  HLO_REQUIRE(profile.hazard_share == 0 ||
+                  (target->is_reference() && profile.devices == 1),
+              "--hazards works only with --target=interp, on one device");
   if (!flags.corpus.has_value()) return profile;
   std::vector<std::string> notices;
   ProgramReader reader(flags);

@@ -67,6 +67,7 @@ struct Flags {
   std::optional<std::string> cache;
   std::string also_gpu;
   std::string gpu_python;
+  double hazard_share = 0;
 };
 
 // A command prints its results to standard output. If it returns an error, the

@@ -7,6 +7,7 @@
 #include "fuzz/case/files.h"
 #include "fuzz/findings/grouping.h"
 #include "fuzz/findings/op_labels.h"
+#include "fuzz/generator/hazards.h"
 #include "fuzz/reducer/reductions.h"
 
 namespace hlofuzz {
@@ -315,6 +316,12 @@ absl::StatusOr<Cause> Triage::Investigate(const Candidate& failing,
                                           Dossier& dossier) {
   // Each run of a hang takes the whole timeout, and confirming it is one more.
   if (dossier.verdict.kind == kind::kHang && !options_.reduce_time.has_value())
+    return Cause::Of(dossier.verdict);
+  // A smaller nest or chain may be within the limits of a sound pass, and yet
+  // take that pass too much time or memory.
+  if ((dossier.verdict.kind == kind::kHang ||
+       dossier.verdict.kind == kind::kCrash) &&
+      HasNestOrChain(*failing.test_case.module))
     return Cause::Of(dossier.verdict);
   // A stored result or module is the same each time, and fits no other case.
   if (!setup_.target.file.empty()) return Cause::Of(dossier.verdict);

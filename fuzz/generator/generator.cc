@@ -12,6 +12,7 @@
 #include "fuzz/generator/devices/regions.h"
 #include "fuzz/generator/disguises.h"
 #include "fuzz/generator/gpu/gpu_features.h"
+#include "fuzz/generator/hazards.h"
 #include "fuzz/generator/models/model.h"
 #include "fuzz/generator/near_misses/near_miss.h"
 #include "fuzz/generator/operands.h"
@@ -205,6 +206,10 @@ Case GenerateCase(Choices& choices, const Profile& profile) {
                             : GenerateByRules(choices, profile, mesh);
   if (mesh.has_value())
     AddShardings(*generated.module, *mesh, profile, choices);
+  // This draw is from a copy too.
+  if (!is_model && !mesh.has_value() &&
+      Choices(choices).Fork().Fraction() < profile.hazard_share)
+    AddHazard(generated, choices);
   return generated;
 }
 

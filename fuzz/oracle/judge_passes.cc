@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "base/status.h"
+#include "fuzz/generator/hazards.h"
 #include "fuzz/oracle/compare.h"
 #include "fuzz/oracle/open_results.h"
 #include "fuzz/oracle/sealed_bodies.h"
@@ -95,7 +96,8 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
     std::optional<SealedBodies> sealed;
     if (trial.options.strict) sealed.emplace(module);
     const absl::StatusOr<bool> changed = RunPass(trial, *pass, runner, module);
-    if (Declines(changed.status()) && !trial.options.strict)
+    if (Declines(changed.status()) &&
+        (!trial.options.strict || HasNestOrChain(*trial.test_case.module)))
       return trial.Unjudged(changed.status().message());
     if (!changed.ok()) {
       return trial.Found(

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "fuzz/generator/hazards.h"
+
 namespace hlofuzz {
 namespace {
 
@@ -14,6 +16,8 @@ constexpr double kMaxFactor = 100;
 }  // namespace
 
 double TimeFactorOf(const Module& module) {
+  // These test that no pass takes as long as inlining them would.
+  if (HasNestOrChain(module)) return 1;
   std::vector<double> factors(module.id_limit());
   for (const Computation* computation : module.PostOrder()) {
     double factor = 0;

@@ -415,3 +415,17 @@ def test_the_slurm_script_runs_its_shard(hlofuzz, tmp_path, monkeypatch):
         monkeypatch.setenv("SLURM_ARRAY_TASK_ID", task)
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert " 10 cases in" in hlofuzz("merge", "my shards", "--out=all").stdout
+
+
+def test_only_hazards_show_a_pass_that_is_exponential_in_the_depth_of_calls(planted):
+    flags = ["fuzz", "--seed=1", "--passes=planted-exponential", "--timeout=500ms", "--json"]
+    planted(*flags, "--runs=200")
+    done = planted(*flags, "--runs=8", "--hazards=1", status=1)
+    (finding,) = json.loads(done.stdout)["findings"]
+    assert (finding["kind"], finding["blame"]) == ("hang", "planted-exponential")
+    assert not (Path(finding["path"]) / "reduced.hlo").exists()
+
+
+@pytest.mark.parametrize("flag", ["--devices=2", "--target=cuda-host"])
+def test_hazards_are_refused_where_they_would_test_nothing(hlofuzz, flag):
+    assert "--hazards works only with" in hlofuzz("gen", "--hazards=1", flag, status=2).stderr

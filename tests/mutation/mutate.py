@@ -25,6 +25,7 @@ from mutants import Mutant, slips_in, weakened_preconditions_in
 TOP = Path(__file__).resolve().parents[2]
 CORES = len(os.sched_getaffinity(0))
 CALLER_MAPS = ["instruction", "computation", "module", "call_context"]
+HAZARDS_PER_SECOND = 1000
 
 
 class Builder:
@@ -56,23 +57,30 @@ class Builder:
         return subprocess.run(command, cwd=self._build, capture_output=True).returncode != 0
 
 
-def campaigns_for(folder: str, seconds: int) -> list[tuple[str, int]]:
-    """The flag and the seconds of each campaign on a mutant in that folder of passes/."""
+def campaigns_for(folder: str, seconds: int) -> list[str]:
+    """The flags of each campaign on a mutant in that folder of passes/."""
     # Only the CUDA targets lower a module.
     if folder == "lowering":
-        return [("--target=cuda-host", seconds)]
-    # Only sharded cases have collectives.
+        return [f"--target=cuda-host --time={seconds}s"]
     fifth = max(seconds // 5, 1)
-    campaigns = [("--devices=1", seconds - fifth), ("--devices=4", fifth)]
+    campaigns = [
+        f"--time={seconds - fifth}s",
+        # Only sharded cases have collectives.
+        f"--devices=4 --time={fifth}s",
+        # A lost limit shows as a hang, and --time would not wait for that.
+        f"--hazards=1 --runs={HAZARDS_PER_SECOND * fifth}",
+    ]
     # passes/ itself has the helpers, of which some serve only lowering.
-    return [*campaigns, ("--target=cuda-host", fifth)] if folder == "passes" else campaigns
+    if folder == "passes":
+        campaigns.append(f"--target=cuda-host --time={fifth}s")
+    return campaigns
 
 
-def is_caught(binary: Path, flag: str, seconds: int, seed: int) -> bool:
+def is_caught(binary: Path, flags: str, seconds: int, seed: int) -> bool:
     # A mutant may hang the campaign itself, which nobody would miss.
-    command = ["timeout", "--kill-after=5s", f"{seconds + 100}s", str(binary), "fuzz", flag]
-    command += ["--jobs=1", "--no-reduce", "--strict", "--timeout=5s"]
-    command += [f"--time={seconds}s", f"--seed={seed}"]
+    command = ["timeout", "--kill-after=5s", f"{seconds + 100}s", str(binary), "fuzz"]
+    command += ["--jobs=1", "--no-reduce", "--strict", "--timeout=5s", f"--seed={seed}"]
+    command += flags.split()
     with subprocess.Popen(
         command, cwd=binary.parent, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     ) as campaign:
@@ -86,10 +94,10 @@ def is_caught(binary: Path, flag: str, seconds: int, seed: int) -> bool:
 def check_unchanged_build(build: Path, seconds: int, seed: int) -> None:
     """If that build had a finding, every mutant would count as caught."""
 
-    def check(campaign: tuple[str, int]) -> None:
+    def check(flags: str) -> None:
         with tempfile.TemporaryDirectory() as folder:
-            if is_caught(Path(shutil.copy(build / "hlofuzz", folder)), *campaign, seed):
-                sys.exit(f"`hlofuzz fuzz --strict {campaign[0]} --seed={seed}` fails unchanged")
+            if is_caught(Path(shutil.copy(build / "hlofuzz", folder)), flags, seconds, seed):
+                sys.exit(f"`hlofuzz fuzz --strict {flags} --seed={seed}` fails unchanged")
 
     with ThreadPoolExecutor(CORES) as pool:
         list(pool.map(check, campaigns_for("lowering", seconds) + campaigns_for("", seconds)))
@@ -117,7 +125,7 @@ def main() -> None:
             if binary is None:
                 return "do not compile"
             campaigns = campaigns_for(mutant.file.parent.name, args.seconds)
-            caught = any(is_caught(binary, *campaign, args.seed) for campaign in campaigns)
+            caught = any(is_caught(binary, flags, args.seconds, args.seed) for flags in campaigns)
         outcome = "caught" if caught else "survived"
         print(outcome, mutant.describe(TOP), flush=True)
         return outcome

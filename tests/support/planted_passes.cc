@@ -154,6 +154,15 @@ bool Hang(Instruction& op) {
   return false;
 }
 
+// It visits a callee once for each path that leads to it.
+uint64_t PathsFrom(const Computation& computation) {
+  uint64_t paths = 1;
+  for (const Instruction* op : computation.instructions()) {
+    for (const auto [role, callee] : op->callees()) paths += PathsFrom(*callee);
+  }
+  return paths;
+}
+
 }  // namespace
 
 PlantedPasses::PlantedPasses() {
@@ -179,6 +188,8 @@ PlantedPasses::PlantedPasses() {
        Once(SwapSubtraction, false)},
       {"planted-crash", "Aborts at a loop", Once(Crash)},
       {"planted-hang", "Stops at a loop", Once(Hang)},
+      {"planted-exponential", "Follows every path through the call graph",
+       [](Module& module) { return PathsFrom(*module.entry()) == 0; }},
       {"planted-error", "Fails",
        [](Module&) { return InvalidArgument("no luck"); }},
       {"planted-unknown-call", "Subtracts with an unknown custom-call",

@@ -1,0 +1,118 @@
+#include "fuzz/generator/hazards.h"
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "fuzz/findings/op_labels.h"
+#include "fuzz/generator/generator.h"
+#include "fuzz/oracle/judge.h"
+#include "fuzz/targets/interp_target.h"
+#include "fuzz/targets/time_limit.h"
+#include "ir/check/invariants.h"
+#include "ir/graph/search.h"
+#include "ir/text/printer.h"
+#include "tests/support/testing.h"
+
+namespace hlofuzz {
+namespace {
+
+Case CaseNumber(int index, double hazard_share = 1) {
+  Choices choices = ChoicesForCase(0, index);
+  return GenerateCase(choices, {.size = 10, .hazard_share = hazard_share});
+}
+
+// The opcode by which the levels of the module's nest call each other, and how
+// often each level does. Empty if there is no nest.
+std::string KindOfNest(const Module& module) {
+  for (const Computation* computation : module.computations()) {
+    if (!computation->name().starts_with("level")) continue;
+    const InstructionList callers = computation->caller_instructions();
+    return absl::StrCat(callers[0]->opcode_name(), " ", callers.size());
+  }
+  return "";
+}
+
+// One case for each KindOfNest.
+std::map<std::string, Case> Nests() {
+  std::map<std::string, Case> nests;
+  for (int i = 0; i < 200; ++i) {
+    Case generated = CaseNumber(i);
+    nests.try_emplace(KindOfNest(*generated.module), std::move(generated));
+  }
+  nests.erase("");
+  return nests;
+}
+
+TEST(HazardsTest, CasesAreValidAndReadBack) {
+  std::set<std::string> kinds;
+  for (int i = 0; i < 150; ++i) {
+    const Case generated = CaseNumber(i);
+    const Module& module = *generated.module;
+    ASSERT_EQ(MessageOf(CheckInvariants(module)), "ok") << i;
+    const std::string text = PrintModule(module);
+    const auto again = ParseValid(text);
+    EXPECT_EQ(PrintModule(*again), text) << i;
+    EXPECT_EQ(HasNestOrChain(*again), HasNestOrChain(module)) << i;
+    if (HasNestOrChain(module))
+      kinds.insert(KindOfNest(module).empty() ? "chain" : "nest");
+    if (HasInstruction(module, IsElidedConstant)) kinds.insert("elided");
+    if (HasInstruction(module, [](const Instruction& op) {
+          return op.Is(Opcode::kOpaque) && op.callee_count() > 0;
+        }))
+      kinds.insert("unknown caller");
+  }
+  EXPECT_THAT(kinds, ElementsAre("chain", "elided", "nest", "unknown caller"));
+}
+
+TEST(HazardsTest, AShareLeavesTheOtherCasesAsTheyAre) {
+  int same = 0;
+  for (int i = 0; i < 200; ++i) {
+    same += PrintModule(*CaseNumber(i, 0.25).module) ==
+                    PrintModule(*CaseNumber(i, 0).module)
+                ? 1
+                : 0;
+  }
+  // A small case may also get no unknown op.
+  EXPECT_NEAR(same, 160, 25);
+}
+
+TEST(HazardsTest, EveryPassCopesWithEveryNestOrDeclinesIt) {
+  const std::map<std::string, Case> nests = Nests();
+  EXPECT_EQ(nests.size(), 10);
+  InterpTarget target;
+  std::set<std::string> declined;
+  for (const auto& [kind, nest] : nests) {
+    for (const Pass* pass : AllPasses()) {
+      const Verdict verdict = Judge(nest, {pass}, target, {.strict = true});
+      EXPECT_EQ(verdict.kind, "") << pass->name << " on " << kind;
+      if (verdict.detail.find("would grow past") != std::string::npos)
+        declined.insert(absl::StrCat(pass->name, " on ", kind));
+    }
+  }
+  EXPECT_THAT(declined, testing::IsSupersetOf(
+                            {"call-inliner on call 2", "map-inliner on map 2",
+                             "while-simplifier on while 2", "dce on fusion 2",
+                             "conditional-simplifier on conditional 2"}));
+  EXPECT_FALSE(declined.contains("call-inliner on call 1"));
+  EXPECT_FALSE(declined.contains("call-inliner on while 2"));
+}
+
+TEST(HazardsTest, StrictStillReportsAPassThatDeclinesAUsersNest) {
+  Case nest = std::move(Nests().at("call 2"));
+  EXPECT_EQ(TimeFactorOf(*nest.module), 1);
+  nest.module->mutable_header().name = "mine";
+  EXPECT_GT(TimeFactorOf(*nest.module), 1);
+  InterpTarget target;
+  EXPECT_EQ(
+      Judge(nest, {FindPass("call-inliner")}, target, {.strict = true}).kind,
+      kind::kError);
+}
+
+TEST(HazardsTest, ANestCanBeLabelled) {
+  for (const auto& [name, nest] : Nests())
+    EXPECT_FALSE(TellingOps(*nest.module, kind::kHang).empty()) << name;
+}
+
+}  // namespace
+}  // namespace hlofuzz
