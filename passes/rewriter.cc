@@ -104,6 +104,12 @@ bool Rewriter::IsDead(const Instruction& instruction) {
          !instruction.Is(Opcode::kParameter) && !effects_.IsPinned(instruction);
 }
 
+bool IsCheapToInline(const Computation& callee) {
+  constexpr int64_t kMaxRepeatedInstructions = 500;
+  return callee.has_single_call_site() ||
+         callee.instruction_count() <= kMaxRepeatedInstructions;
+}
+
 absl::Status CheckExpandedSize(
     const Module& module, absl::FunctionRef<bool(const Instruction&)> expands) {
   // Doubles, since copies can double at each level of calls.
@@ -128,7 +134,9 @@ absl::Status CheckExpandedSize(
 }
 
 absl::Status CheckSizeWithOwnFusions(const Module& module) {
-  return CheckExpandedSize(module, [](const Instruction&) { return false; });
+  return WithContext(
+      CheckExpandedSize(module, [](const Instruction&) { return false; }),
+      "if no two fusions shared a computation");
 }
 
 }  // namespace hlofuzz

@@ -66,6 +66,10 @@ class Rewriter {
   Effects effects_;
 };
 
+// Whether `callee` is small or has only one call site. A pass that inlines no
+// other callees cannot double the module at each level of calls.
+bool IsCheapToInline(const Computation& callee);
+
 // Fails with ResourceExhausted if the module would grow past
 // kMaxExpandedInstructions when each caller for which `expands` is true gets
 // its own copy of its callees.

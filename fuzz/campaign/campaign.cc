@@ -9,7 +9,6 @@
 
 #include "base/status.h"
 #include "fuzz/campaign/case_claims.h"
-#include "fuzz/generator/hazards.h"
 #include "fuzz/generator/models/model.h"
 #include "fuzz/workers/judge_pool.h"
 
@@ -105,14 +104,9 @@ class Campaign {
     Choices choices =
         ChoicesForCase(options_.seed, options_.shard.CaseAt(index));
     Case generated = GenerateCase(choices, options_.profile);
-    if (options_.pipeline.has_value())
-      return {std::move(generated), *options_.pipeline};
-    // Several passes may each grow a nest within their limits, and together
-    // make it so large that the last one seems to hang.
-    Pipeline pipeline = HasNestOrChain(*generated.module)
-                            ? Pipeline{choices.OneOf(AllPasses())}
-                            : GeneratePipeline(choices);
-    return {std::move(generated), std::move(pipeline)};
+    return {std::move(generated), options_.pipeline.has_value()
+                                      ? *options_.pipeline
+                                      : GeneratePipeline(choices)};
   }
 
   // Shows the target one batch of a lane's cases. Gives the case after those.

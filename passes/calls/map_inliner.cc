@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/status.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"
 
@@ -45,13 +44,11 @@ Instruction* Widen(const Instruction& map) {
   return arrays[callee.root()->id()];
 }
 
-absl::StatusOr<bool> InlineMaps(Module& module) {
-  HLO_RETURN_IF_ERROR(CheckExpandedSize(
-      module, [](const Instruction& op) { return op.Is(Opcode::kMap); }));
+bool InlineMaps(Module& module) {
   Rewriter rewriter(module);
   return rewriter.RewriteEach([&](Instruction* map) {
     if (!map->Is(Opcode::kMap) || map->has_control_edges() || IsPlaced(*map) ||
-        map->shape().is_dynamic() ||
+        map->shape().is_dynamic() || !IsCheapToInline(*map->callee()) ||
         !std::ranges::all_of(map->callee()->instructions(), WorksOnArraysToo)) {
       return false;
     }

@@ -9,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/status.h"
 #include "ir/graph/cloner.h"
 #include "passes/analysis/trip_count.h"
 #include "passes/loops/tuple_loop.h"
@@ -23,6 +22,7 @@ bool RemoveShortLoop(Instruction* loop, Rewriter& rewriter) {
   if (rewriter.effects().IsPinned(*loop) || IsPlaced(*loop)) return false;
   const std::optional<uint64_t> trips = TripCount(*loop);
   if (!trips.has_value() || *trips > 1) return false;
+  if (*trips == 1 && !IsCheapToInline(*loop->while_body())) return false;
   Instruction* state = loop->operand(0);
   if (*trips == 1)
     state = InlineInto(*loop->parent(), *loop->while_body(), {state});
@@ -105,10 +105,7 @@ bool TrimState(Instruction* instruction, Rewriter& rewriter) {
   return true;
 }
 
-absl::StatusOr<bool> SimplifyLoops(Module& module) {
-  // Any of the loops may turn out to have one trip.
-  HLO_RETURN_IF_ERROR(CheckExpandedSize(
-      module, [](const Instruction& op) { return op.Is(Opcode::kWhile); }));
+bool SimplifyLoops(Module& module) {
   Rewriter rewriter(module);
   return rewriter.RewriteEach([&](Instruction* loop) {
     return loop->Is(Opcode::kWhile) &&

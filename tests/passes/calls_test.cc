@@ -94,6 +94,20 @@ TEST(CallInlinerTest, RefusesToGrowAModuleWithoutBound) {
   }
 }
 
+TEST(MapInlinerTest, StopsWhereSharedCalleesHaveGrownLarge) {
+  std::string text = "f0 { p = f32[] parameter(0)  n = negate(p) }";
+  for (int i = 0; i < 60; ++i) {
+    absl::SubstituteAndAppend(&text, R"(
+      f$0 { p = f32[] parameter(0)  a = map(p), dimensions={}, to_apply=f$1  b = map(a), dimensions={}, to_apply=f$1 })",
+                              i + 1, i);
+  }
+  const auto module = ParseValid(
+      text +
+      "ENTRY main { x = f32[] parameter(0)  c = call(x), to_apply=f60 }");
+  EXPECT_TRUE(RunPipeline({FindPass("map-inliner")}, *module).value_or(false));
+  EXPECT_LT(module->instruction_count(), 2000);
+}
+
 TEST(MapInlinerTest, AppliesTheOpsToArrays) {
   const auto module = Rewritten("map-inliner", R"(
     f { a = f32[] parameter(0)  b = s32[] parameter(1)
