@@ -102,6 +102,7 @@ class CommandLine {
                              FuzzCommand, "--passes=fusion,cse --time=1m");
     fuzz.AddPasses("random ones on interp and cuda, else none");
     fuzz.AddCampaign();
+    fuzz.AddHazards();
     fuzz.AddTarget();
     fuzz.AddTriage("2m");
     fuzz.AddNumber(
@@ -238,6 +239,7 @@ class CommandLine {
                             "--seed=7 --count=10 --out=cases");
     gen.AddSeed("Gives the cases that fuzz has with this seed (default: 0)");
     gen.AddProfile();
+    gen.AddHazards();
     gen.AddPython();
     gen.AddGpu();
     gen.AddTargetName("What the cases are to suit");

@@ -276,6 +276,9 @@ void FlagSet::AddProfile() const {
           [flags = flags_](const std::string& text) {
             flags->model_share = ParseShare("--models", text);
           });
+}
+
+void FlagSet::AddHazards() const {
   AddRead(command_, "--hazards", "SHARE",
           "The share of cases that test the limits of passes, as with calls "
           "that double at each of 40 levels (default: 0)",

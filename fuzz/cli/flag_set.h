@@ -64,6 +64,7 @@ class FlagSet {
   void AddActual() const;
   void AddTestCommands() const;
   void AddProfile() const;
+  void AddHazards() const;
   void AddJsonAndJunit() const;
   void AddPython() const;
   void AddGpu() const;

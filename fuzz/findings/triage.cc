@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "base/status.h"
 #include "fuzz/case/files.h"
 #include "fuzz/findings/grouping.h"
@@ -15,6 +16,12 @@ namespace {
 
 // A case that seldom fails would get hundreds of fresh processes.
 constexpr std::chrono::seconds kTimeToConfirm(15);
+
+// Whether the code under test has used up its time or its memory.
+bool HasRunAway(const Verdict& verdict) {
+  return verdict.kind == kind::kHang ||
+         absl::StrContains(verdict.detail, "bad_alloc");
+}
 
 // Whether to test the finding's next case for being another bug that needs more
 // ops. Each suspicion costs a reduction. So after a few false ones, each
@@ -319,9 +326,7 @@ absl::StatusOr<Cause> Triage::Investigate(const Candidate& failing,
     return Cause::Of(dossier.verdict);
   // A smaller nest or chain may be within the limits of a sound pass, and yet
   // take that pass too much time or memory.
-  if ((dossier.verdict.kind == kind::kHang ||
-       dossier.verdict.kind == kind::kCrash) &&
-      HasNestOrChain(*failing.test_case.module))
+  if (HasRunAway(dossier.verdict) && HasNestOrChain(*failing.test_case.module))
     return Cause::Of(dossier.verdict);
   // A stored result or module is the same each time, and fits no other case.
   if (!setup_.target.file.empty()) return Cause::Of(dossier.verdict);

@@ -153,16 +153,19 @@ void AddUntakenBranch(
   Builder untaken(module, module.NumberedName("untaken"));
   Instruction* x = untaken.Parameter(Word());
   if (choices.Percent(30)) x = WordOf(untaken, 1);
-  Computation* const branches[] = {IdentityOnWords(module),
-                                   untaken.Build(hazard(untaken, x)).value()};
+  Computation* const branches[] = {untaken.Build(hazard(untaken, x)).value(),
+                                   IdentityOnWords(module)};
 
   Computation& entry = *module.entry();
-  Instruction* zero = entry.AddParameter(Word());
+  Instruction* input = entry.AddParameter(Word());
   test_case.inputs.push_back(Literal::Integer(ElementType::kS32, 0));
   const Inserter add(*entry.root());
-  entry.set_root(
-      add.Tuple({entry.root(), add.Op(Opcode::kConditional, {zero, zero, zero},
-                                      {}, branches)}));
+  // Nor are the seeded inputs of `run` and `check` likely to hit this value.
+  Instruction* is_taken =
+      add.Compare(input, Direction::kEq, add.Splat(1'234'567'890, Word()));
+  entry.set_root(add.Tuple(
+      {entry.root(),
+       add.Op(Opcode::kConditional, {is_taken, input, input}, {}, branches)}));
 }
 
 // An op with the operands, callees and shape of `op`, and no known meaning.
@@ -186,7 +189,7 @@ InstructionSpec UnknownLike(const Instruction& op, Choices& choices) {
 void MakeOpsUnknown(Module& module, Choices& choices) {
   const int share_of_constants = choices.OneOf({0, 30, 100});
   const int share_of_callers = choices.OneOf({0, 20, 50});
-  const int share_of_others = choices.OneOf({0, 3, 10});
+  const int share_of_others = choices.OneOf({2, 5, 10});
   for (Computation* computation : module.computations()) {
     if (!IsRewritable(*computation)) continue;
     for (Instruction* op : computation->instructions()) {

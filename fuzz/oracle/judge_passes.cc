@@ -88,7 +88,14 @@ std::optional<Verdict> FindPassThatOpensResult(Trial& trial) {
 
 std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
   PassRunner runner(module);
+  const Module& original = *trial.test_case.module;
+  const bool has_nest_or_chain = HasNestOrChain(original);
   for (const Pass* pass : trial.pipeline) {
+    // Several passes may each grow a nest within their limits, and together
+    // make it so large that the last one seems to hang.
+    if (has_nest_or_chain &&
+        module.instruction_count() > 2 * original.instruction_count())
+      return trial.Unjudged("a pass has doubled the size of a nest or chain");
     const StepListener listener([&](const Module&, absl::string_view step) {
       if (std::ranges::count(pass->rules, step) > 0)
         trial.verdict.rules.emplace_back(step);
@@ -97,7 +104,7 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
     if (trial.options.strict) sealed.emplace(module);
     const absl::StatusOr<bool> changed = RunPass(trial, *pass, runner, module);
     if (Declines(changed.status()) &&
-        (!trial.options.strict || HasNestOrChain(*trial.test_case.module)))
+        (!trial.options.strict || has_nest_or_chain))
       return trial.Unjudged(changed.status().message());
     if (!changed.ok()) {
       return trial.Found(

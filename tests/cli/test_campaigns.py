@@ -426,6 +426,14 @@ def test_only_hazards_show_a_pass_that_is_exponential_in_the_depth_of_calls(plan
     assert not (Path(finding["path"]) / "reduced.hlo").exists()
 
 
+def test_an_ordinary_crash_on_a_nest_is_reduced(planted, tmp_path):
+    planted("gen", "--hazards=1", "--count=40", "--size=5", "--out=cases")
+    nest = next(f for f in sorted(tmp_path.glob("cases/*.hlo")) if "%goes_on" in f.read_text())
+    planted("check", nest, "--passes=planted-crash", "--reduce", status=1)
+    (reduced,) = tmp_path.glob("findings/*/reduced.hlo")
+    assert reduced.read_text().count(" while(") == 1
+
+
 @pytest.mark.parametrize("flag", ["--devices=2", "--target=cuda-host"])
 def test_hazards_are_refused_where_they_would_test_nothing(hlofuzz, flag):
     assert "--hazards works only with" in hlofuzz("gen", "--hazards=1", flag, status=2).stderr

@@ -90,12 +90,31 @@ TEST(HazardsTest, EveryPassCopesWithEveryNestOrDeclinesIt) {
         declined.insert(absl::StrCat(pass->name, " on ", kind));
     }
   }
-  EXPECT_THAT(declined, testing::IsSupersetOf(
-                            {"call-inliner on call 2", "map-inliner on map 2",
-                             "while-simplifier on while 2", "dce on fusion 2",
-                             "conditional-simplifier on conditional 2"}));
+  EXPECT_THAT(
+      declined,
+      testing::IsSupersetOf(
+          {"call-inliner on call 2", "flatten-call-graph on while 2",
+           "defuser on fusion 2", "conditional-simplifier on conditional 2"}));
   EXPECT_FALSE(declined.contains("call-inliner on call 1"));
-  EXPECT_FALSE(declined.contains("call-inliner on while 2"));
+  EXPECT_FALSE(declined.contains("while-simplifier on while 2"));
+}
+
+TEST(HazardsTest, RandomPipelinesHaveNoFinding) {
+  InterpTarget target;
+  for (int i = 0; i < 150; ++i) {
+    Choices choices(i);
+    const Verdict verdict = Judge(CaseNumber(i), GeneratePipeline(choices),
+                                  target, {.strict = true});
+    EXPECT_EQ(verdict.kind, "") << i << ": " << verdict.detail;
+  }
+}
+
+TEST(HazardsTest, NoPassRunsOnANestThatHasDoubled) {
+  InterpTarget target;
+  const Verdict verdict = Judge(
+      Nests().at("while 2"), ParsePipeline("while-peeler,cse").value(), target);
+  EXPECT_EQ(verdict.outcome, Verdict::Outcome::kUnjudged);
+  EXPECT_EQ(verdict.passes.size(), 1);
 }
 
 TEST(HazardsTest, StrictStillReportsAPassThatDeclinesAUsersNest) {
