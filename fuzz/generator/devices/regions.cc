@@ -59,7 +59,10 @@ class RegionMaker {
 
     SdyBoundary exit = {.manual_axes = manual_};
     Builder::Options call = {.callees = {Body(wrapper, locals, exit)}};
-    call.attributes.SetOpaque(directive::kFrontend, R"({inlineable="false"})");
+    // JAX always says so, but a pass must also know the body by its name.
+    if (!scope_.features().beyond_xla || choices_.Percent(70))
+      call.attributes.SetOpaque(directive::kFrontend,
+                                R"({inlineable="false"})");
     const InstructionList results =
         ArraysOf(wrapper, wrapper.Op(Opcode::kCall, locals, call));
     std::vector<Shape> wholes;
