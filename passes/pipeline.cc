@@ -1,5 +1,6 @@
 #include "passes/pipeline.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -9,6 +10,7 @@
 #include "base/status.h"
 #include "ir/check/invariants.h"
 #include "ir/directives/directives.h"
+#include "ir/graph/call_context.h"
 #include "passes/analysis/effects.h"
 #include "passes/rewriter.h"
 
@@ -35,6 +37,15 @@ const Instruction* UnusedInAFusion(const Module& module) {
     }
   }
   return nullptr;
+}
+
+// XLA's verifier refuses that too. A pass cannot drop the parameters of such a
+// computation, since the other callers need them.
+bool SharesAFusedComputation(const Module& module) {
+  return std::ranges::any_of(
+      module.computations(), [](const Computation* each) {
+        return !each->has_single_call_site() && IsFused(*each);
+      });
 }
 
 absl::Status CheckPassesCanTake(const Module& module) {
@@ -83,7 +94,8 @@ PassRunner::PassRunner(Module& module)
     : module_(module),
       signature_(module.entry()->signature()),
       refusal_(CheckPassesCanTake(module)),
-      has_tidy_fusions_(UnusedInAFusion(module) == nullptr),
+      has_tidy_fusions_(UnusedInAFusion(module) == nullptr &&
+                        !SharesAFusedComputation(module)),
       annotations_(module) {
   module.Compact();
   fingerprint_ = Fingerprint(module);

@@ -8,7 +8,7 @@
 #include "fuzz/case/files.h"
 #include "fuzz/findings/grouping.h"
 #include "fuzz/findings/op_labels.h"
-#include "fuzz/generator/hazards.h"
+#include "fuzz/generator/hazards/hazards.h"
 #include "fuzz/reducer/reductions.h"
 
 namespace hlofuzz {

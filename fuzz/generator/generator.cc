@@ -12,7 +12,7 @@
 #include "fuzz/generator/devices/regions.h"
 #include "fuzz/generator/disguises.h"
 #include "fuzz/generator/gpu/gpu_features.h"
-#include "fuzz/generator/hazards.h"
+#include "fuzz/generator/hazards/hazards.h"
 #include "fuzz/generator/models/model.h"
 #include "fuzz/generator/near_misses/near_miss.h"
 #include "fuzz/generator/operands.h"

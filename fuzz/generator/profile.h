@@ -71,8 +71,8 @@ struct Profile {
   // cases that are near misses of one of them.
   std::vector<KeptCase> kept = {};
   int kept_share = 30;
-  // The share of the cases that get a hazard (hazards.h), from 0 to 1. Cases
-  // that are sharded or models get none.
+  // The share of the cases that get a hazard (hazards/hazards.h), from 0 to 1.
+  // Cases that are sharded or models get none.
   double hazard_share = 0;
 };
 

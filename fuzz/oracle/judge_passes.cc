@@ -2,7 +2,7 @@
 #include <memory>
 
 #include "base/status.h"
-#include "fuzz/generator/hazards.h"
+#include "fuzz/generator/hazards/hazards.h"
 #include "fuzz/oracle/compare.h"
 #include "fuzz/oracle/open_results.h"
 #include "fuzz/oracle/sealed_bodies.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "fuzz/generator/hazards.h"
+#include "fuzz/generator/hazards/hazards.h"
 
 namespace hlofuzz {
 namespace {

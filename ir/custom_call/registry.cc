@@ -25,11 +25,17 @@ absl::StatusOr<Literal> Reverse(const Instruction& /*call*/,
   return Literal(Value::Tuple({operands.rbegin(), operands.rend()}));
 }
 
+absl::StatusOr<Literal> Fail(const Instruction& /*call*/,
+                             absl::Span<const Literal> /*operands*/) {
+  return InvalidArgument("it always fails");
+}
+
 absl::flat_hash_map<std::string, HostFunction>& Functions() {
   static auto* const kFunctions =
       new absl::flat_hash_map<std::string, HostFunction>{
           {std::string(kFlatTarget), RunFlatCall},
           {std::string(kReverseTarget), Reverse},
+          {std::string(kFailingTarget), Fail},
           {"Sharding", Identity},
           {"xla.sdy.FuncResultSharding", Identity},
           {"xla.sdy.ShardingGroup", Nothing},

@@ -28,6 +28,9 @@ const HostFunction* FindCustomCall(absl::string_view target);
 // A built-in target that the generator uses. It returns a tuple of its operands
 // in reverse order.
 inline constexpr absl::string_view kReverseTarget = "hlofuzz.reverse";
+// Another, which fails whenever it runs. It stands for a check that a program
+// guards by a branch.
+inline constexpr absl::string_view kFailingTarget = "hlofuzz.fail";
 
 // Whether `target` is an annotation that returns its operand unchanged.
 bool IsAnnotation(absl::string_view target);

@@ -1,4 +1,4 @@
-#include "fuzz/generator/hazards.h"
+#include "fuzz/generator/hazards/hazards.h"
 
 #include <map>
 #include <set>
@@ -10,6 +10,7 @@
 #include "fuzz/targets/interp_target.h"
 #include "fuzz/targets/time_limit.h"
 #include "ir/check/invariants.h"
+#include "ir/custom_call/registry.h"
 #include "ir/graph/search.h"
 #include "ir/text/printer.h"
 #include "tests/support/testing.h"
@@ -61,8 +62,16 @@ TEST(HazardsTest, CasesAreValidAndReadBack) {
           return op.Is(Opcode::kOpaque) && op.callee_count() > 0;
         }))
       kinds.insert("unknown caller");
+    if (text.find(std::string(kFailingTarget)) != std::string::npos)
+      kinds.insert("trap");
+    if (!HasNestOrChain(module) &&
+        HasInstruction(module, [](const Instruction& op) {
+          return op.Is(Opcode::kFusion) && !op.callee()->has_single_call_site();
+        }))
+      kinds.insert("shared fusion");
   }
-  EXPECT_THAT(kinds, ElementsAre("chain", "elided", "nest", "unknown caller"));
+  EXPECT_THAT(kinds, ElementsAre("chain", "elided", "nest", "shared fusion",
+                                 "trap", "unknown caller"));
 }
 
 TEST(HazardsTest, AShareLeavesTheOtherCasesAsTheyAre) {

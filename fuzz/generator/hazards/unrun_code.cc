@@ -1,20 +1,13 @@
-#include "fuzz/generator/hazards.h"
+#include "fuzz/generator/hazards/unrun_code.h"
 
 #include <utility>
 
-#include "fuzz/generator/near_misses/editor.h"
-#include "ir/builder/builder.h"
 #include "ir/builder/loops.h"
-#include "ir/graph/async_steps.h"
-#include "passes/inserter.h"
-#include "passes/rewriter.h"
+#include "ir/custom_call/registry.h"
 
 namespace hlofuzz {
 namespace {
 
-constexpr char kNameWithNestOrChain[] = "nest_or_chain";
-
-// Nests and chains compute on s32 scalars.
 Shape Word() { return Shape::Scalar(ElementType::kS32); }
 
 Instruction* WordOf(Builder& builder, int64_t number) {
@@ -121,10 +114,13 @@ Computation* IdentityOnWords(Module& module) {
   return same.Build(same.Parameter(Word())).value();
 }
 
-// A chain whose end chooses a branch and limits a loop, since passes follow
-// such values back to see whether they are constant.
-Instruction* ChainToControlFlow(Builder& builder, Instruction* x,
-                                Choices& choices) {
+}  // namespace
+
+Instruction* AddNest(Builder& builder, Instruction* x, Choices& choices) {
+  return Nest(builder.module(), choices).CalledOn(builder, x);
+}
+
+Instruction* AddChain(Builder& builder, Instruction* x, Choices& choices) {
   // Only a long chain overflows the stack of a recursion, but it is slow.
   const int64_t length = choices.Percent(5) ? choices.Between(1 << 15, 1 << 16)
                                             : choices.OnLogScale(64, 1024);
@@ -144,85 +140,22 @@ Instruction* ChainToControlFlow(Builder& builder, Instruction* x,
       {.callees = {IdentityOnWords(module), IdentityOnWords(module)}});
 }
 
-// Gives the case one more input, which chooses a branch that does nothing, and
-// one more result. The other branch computes `hazard`.
-void AddUntakenBranch(
-    Case& test_case, Choices& choices,
-    absl::FunctionRef<Instruction*(Builder&, Instruction*)> hazard) {
-  Module& module = *test_case.module;
-  Builder untaken(module, module.NumberedName("untaken"));
-  Instruction* x = untaken.Parameter(Word());
-  if (choices.Percent(30)) x = WordOf(untaken, 1);
-  Computation* const branches[] = {untaken.Build(hazard(untaken, x)).value(),
-                                   IdentityOnWords(module)};
-
-  Computation& entry = *module.entry();
-  Instruction* input = entry.AddParameter(Word());
-  test_case.inputs.push_back(Literal::Integer(ElementType::kS32, 0));
-  const Inserter add(*entry.root());
-  // Nor are the seeded inputs of `run` and `check` likely to hit this value.
-  Instruction* is_taken =
-      add.Compare(input, Direction::kEq, add.Splat(1'234'567'890, Word()));
-  entry.set_root(add.Tuple(
-      {entry.root(),
-       add.Op(Opcode::kConditional, {is_taken, input, input}, {}, branches)}));
-}
-
-// An op with the operands, callees and shape of `op`, and no known meaning.
-InstructionSpec UnknownLike(const Instruction& op, Choices& choices) {
-  InstructionSpec spec = op.spec();
-  if (op.Is(Opcode::kConstant)) {
-    spec.attributes = {attr::kValueText, "{...}"};
-  } else if (op.callees().empty() && IsOrdinary(op) && choices.Percent(30)) {
-    // custom-call-normalization would decline tokens and dynamic sizes.
-    spec.opcode = Opcode::kCustomCall;
-    spec.attributes = {attr::kCustomCallTarget, "unknown"};
-  } else {
-    spec.opcode = Opcode::kOpaque;
-    // Only the first has no side effects (ir/ops/unmodelled_ops.def).
-    spec.attributes = {attr::kOpaqueOpcode,
-                       choices.Percent(70) ? "shuffle" : "unheard-of"};
+Instruction* AddTrap(Builder& builder, Instruction* x, Choices& choices) {
+  if (choices.Percent(50)) {
+    return builder.Op(
+        Opcode::kCustomCall, {x},
+        {.attributes = {attr::kCustomCallTarget, std::string(kFailingTarget)},
+         .shape = Word()});
   }
-  return spec;
-}
-
-void MakeOpsUnknown(Module& module, Choices& choices) {
-  const int share_of_constants = choices.OneOf({0, 30, 100});
-  const int share_of_callers = choices.OneOf({0, 20, 50});
-  const int share_of_others = choices.OneOf({2, 5, 10});
-  for (Computation* computation : module.computations()) {
-    if (!IsRewritable(*computation)) continue;
-    for (Instruction* op : computation->instructions()) {
-      const int share = op->Is(Opcode::kConstant) ? share_of_constants
-                        : op->callees().empty()   ? share_of_others
-                                                  : share_of_callers;
-      if (op->Is(Opcode::kParameter) || op->has_control_edges() ||
-          IsAsyncStep(*op) || !choices.Percent(share))
-        continue;
-      computation->ReplaceUses(op, computation->Add(UnknownLike(*op, choices)));
-      computation->Remove(op);
-    }
-  }
-}
-
-}  // namespace
-
-void AddHazard(Case& test_case, Choices& choices) {
-  Module& module = *test_case.module;
-  if (choices.Percent(45)) {
-    MakeOpsUnknown(module, choices);
-  } else {
-    module.mutable_header().name = kNameWithNestOrChain;
-    AddUntakenBranch(test_case, choices, [&](Builder& branch, Instruction* x) {
-      return choices.Percent(25) ? ChainToControlFlow(branch, x, choices)
-                                 : Nest(module, choices).CalledOn(branch, x);
-    });
-  }
-  module.Compact();
-}
-
-bool HasNestOrChain(const Module& module) {
-  return module.header().name == kNameWithNestOrChain;
+  // A dynamic size that is past its bound.
+  const Builder::Options along = {.attributes = {attr::kDimensions, {0}}};
+  Instruction* pair =
+      builder.Op(Opcode::kBroadcast, {x},
+                 {.attributes = {attr::kDimensions, {}},
+                  .shape = Shape::Array(ElementType::kS32, {2})});
+  Instruction* grown =
+      builder.Op(Opcode::kSetDimensionSize, {pair, WordOf(builder, 3)}, along);
+  return builder.Op(Opcode::kGetDimensionSize, {grown}, along);
 }
 
 }  // namespace hlofuzz

@@ -1,0 +1,27 @@
+#ifndef HLOFUZZ_FUZZ_GENERATOR_HAZARDS_HAZARDS_H_
+#define HLOFUZZ_FUZZ_GENERATOR_HAZARDS_HAZARDS_H_
+
+#include "fuzz/case/case.h"
+#include "fuzz/generator/choices.h"
+
+// A *hazard* is code that hlofuzz accepts, but that a pass must not expand,
+// run, look into or change without care:
+//
+//   a nest, a chain or a trap   see unrun_code.h
+//   unknown ops                 see unknown_ops.h
+//   shared fusions              a fusion's computation has a second caller
+//
+// The first three are where the case's inputs do not lead, so the case still
+// runs.
+namespace hlofuzz {
+
+// Adds one random hazard to a case for one device.
+void AddHazard(Case& test_case, Choices& choices);
+
+// Whether AddHazard gave `module` a nest or a chain. A pass may rightly decline
+// such a module, but may not take more time or memory on it than on any other.
+bool HasNestOrChain(const Module& module);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_GENERATOR_HAZARDS_HAZARDS_H_

@@ -1,0 +1,15 @@
+#ifndef HLOFUZZ_FUZZ_GENERATOR_HAZARDS_UNKNOWN_OPS_H_
+#define HLOFUZZ_FUZZ_GENERATOR_HAZARDS_UNKNOWN_OPS_H_
+
+#include "fuzz/generator/choices.h"
+#include "ir/graph/module.h"
+
+namespace hlofuzz {
+
+// Replaces random ops by ones of the same shape whose value nobody knows: ops
+// that hlofuzz does not model, unknown custom-calls, and elided constants.
+void MakeOpsUnknown(Module& module, Choices& choices);
+
+}  // namespace hlofuzz
+
+#endif  // HLOFUZZ_FUZZ_GENERATOR_HAZARDS_UNKNOWN_OPS_H_
