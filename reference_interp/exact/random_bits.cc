@@ -131,10 +131,12 @@ absl::StatusOr<Literal> Rng(const Instruction& op, LiteralSpan operands) {
     const double deviations =
         std::sqrt(-2 * std::log(share)) *
         std::cos(std::ldexp(High(bits), -31) * std::numbers::pi);
-    result.Set(i,
-               Canonical(op.Get(attr::kDistribution) == Distribution::kUniform
-                             ? x + share * (y - x)
-                             : x + deviations * y));
+    const bool is_uniform =
+        op.Get(attr::kDistribution) == Distribution::kUniform;
+    result.Set(
+        i, Canonical(is_uniform ? x + share * (y - x) : x + deviations * y));
+    // The upper bound is excluded, but rounding to a narrow type may reach it.
+    if (is_uniform && x < y && result.Get<double>(i) >= y) result.Set(i, x);
   }
   return result;
 }

@@ -98,6 +98,13 @@ TEST(RecentOpsTest, AUniformRngStaysWithinItsBounds) {
   EXPECT_THAT(OpinionOf(rng, "s32[2] {3, 6}"), IsOutOfRange());
 }
 
+TEST(RecentOpsTest, AUniformRngNeverRoundsToItsUpperBound) {
+  // No bf16 lies between these bounds.
+  EXPECT_EQ(ResultOf("r = bf16[6] rng(bf16[] constant(1), "
+                     "bf16[] constant(1.0078125)), distribution=rng_uniform"),
+            "{1, 1, 1, 1, 1, 1}");
+}
+
 TEST(StorageTypesTest, SmallIntegersWrapAndSaturate) {
   EXPECT_EQ(ResultOf("x = s4[2] constant({7, -8})\nr = add(x, x)"), "{-2, 0}");
   EXPECT_EQ(ResultOf("r = u2[3] convert(f32[3] constant({-1, 2.5, 9}))"),
