@@ -201,5 +201,23 @@ TEST(KernelsTest, NvrtcCompilesThem) {
   }
 }
 
+// Taking the fusion apart adds a copy of its tuple, which must be split in
+// turn.
+TEST(KernelsTest, AFusionThatIsTakenApartMayReturnATupleInOtherLayouts) {
+  EXPECT_THAT(Judged(R"(
+    less { a = f32[] parameter(0)  b = f32[] parameter(1)  c = compare(a, b), direction=LT }
+    fused {
+      a = f32[2,3] parameter(0)
+      s = sort(a), dimensions={0}, to_apply=less
+      t = tuple(s, negate(a))
+    }
+    ENTRY main {
+      a = f32[2,3] parameter(0)
+      r = (f32[2,3]{0,1}, f32[2,3]{0,1}) fusion(a), kind=kLoop, calls=fused
+    })",
+                     *EmulatedTarget()),
+              StartsWith("agrees"));
+}
+
 }  // namespace
 }  // namespace hlofuzz

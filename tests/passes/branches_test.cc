@@ -90,5 +90,26 @@ TEST(ConditionalSimplifierTest, OthersLoseTheirUnusedResults) {
   EXPECT_EQ(AfterBranching("parameter(1)", "tanh"), "conditional(i, x, x)[0]");
 }
 
+TEST(ConditionalSimplifierTest, BranchesThatGetOtherOperandsAreNotTheSame) {
+  const auto module = Rewritten("conditional-simplifier", R"(
+    f { p = pred[] parameter(0)  n = not(p) }
+    ENTRY main {
+      p = pred[] parameter(0)
+      c = conditional(p, not(p), p), true_computation=f, false_computation=f
+    })");
+  EXPECT_EQ(module->entry()->root()->opcode(), Opcode::kSelect);
+}
+
+TEST(ConditionalSimplifierTest, DoesNotSpeculateABranchThatCallsMore) {
+  EXPECT_FALSE(Changes("conditional-simplifier", R"(
+    same { x = f32[] parameter(0) }
+    calls { x = f32[] parameter(0)  c = call(x), to_apply=same }
+    ENTRY main {
+      p = pred[] parameter(0)
+      x = f32[] parameter(1)
+      c = conditional(p, x, x), true_computation=calls, false_computation=same
+    })"));
+}
+
 }  // namespace
 }  // namespace hlofuzz

@@ -116,5 +116,11 @@ TEST(PipelineTest, AnUnknownNameGetsTheChoices) {
               AllOf(HasSubstr("\"inline\""), HasSubstr("call-inliner")));
 }
 
+TEST(ConstantFoldingTest, DoesNotFoldThroughABarrierBesideAConstant) {
+  EXPECT_FALSE(Changes("constant-folding", R"(
+    two = f32[] constant(2)
+    r = add(two, f32[] opt-barrier(two)))"));
+}
+
 }  // namespace
 }  // namespace hlofuzz

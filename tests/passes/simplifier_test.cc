@@ -217,5 +217,15 @@ TEST(ConstantFoldingTest, FoldsValuesButNotBroadcasts) {
   EXPECT_TRUE(IsKept("r = opt-barrier(fours)", "constant-folding"));
 }
 
+TEST(SimplifierTest, KeepsATransposeUnderAReducerWhoseOrderMatters) {
+  EXPECT_FALSE(Changes("exact-simplifier", R"(
+    last { a = s32[] parameter(0)  ROOT b = s32[] parameter(1) }
+    ENTRY main {
+      x = s32[2,3] parameter(0)
+      t = transpose(x), dimensions={1,0}
+      r = reduce(t, s32[] constant(0)), dimensions={0,1}, to_apply=last
+    })"));
+}
+
 }  // namespace
 }  // namespace hlofuzz
