@@ -420,7 +420,7 @@ def test_the_slurm_script_runs_its_shard(hlofuzz, tmp_path, monkeypatch):
 def test_only_hazards_show_a_pass_that_is_exponential_in_the_depth_of_calls(planted):
     flags = ["fuzz", "--seed=1", "--passes=planted-exponential", "--timeout=500ms", "--json"]
     planted(*flags, "--runs=200")
-    done = planted(*flags, "--runs=8", "--hazards=1", status=1)
+    done = planted(*flags, "--runs=40", "--hazards=1", status=1)
     (finding,) = json.loads(done.stdout)["findings"]
     assert (finding["kind"], finding["blame"]) == ("hang", "planted-exponential")
     assert not (Path(finding["path"]) / "reduced.hlo").exists()
