@@ -18,7 +18,7 @@
 namespace hlofuzz {
 namespace {
 
-Case CaseNumber(int index, double hazard_share = 1) {
+Case HazardNumber(int index, double hazard_share = 1) {
   Choices choices = ChoicesForCase(0, index);
   return GenerateCase(choices, {.size = 10, .hazard_share = hazard_share});
 }
@@ -38,7 +38,7 @@ std::string KindOfNest(const Module& module) {
 std::map<std::string, Case> Nests() {
   std::map<std::string, Case> nests;
   for (int i = 0; i < 200; ++i) {
-    Case generated = CaseNumber(i);
+    Case generated = HazardNumber(i);
     nests.try_emplace(KindOfNest(*generated.module), std::move(generated));
   }
   nests.erase("");
@@ -48,7 +48,7 @@ std::map<std::string, Case> Nests() {
 TEST(HazardsTest, CasesAreValidAndReadBack) {
   std::set<std::string> kinds;
   for (int i = 0; i < 150; ++i) {
-    const Case generated = CaseNumber(i);
+    const Case generated = HazardNumber(i);
     const Module& module = *generated.module;
     ASSERT_EQ(MessageOf(CheckInvariants(module)), "ok") << i;
     const std::string text = PrintModule(module);
@@ -77,8 +77,8 @@ TEST(HazardsTest, CasesAreValidAndReadBack) {
 TEST(HazardsTest, AShareLeavesTheOtherCasesAsTheyAre) {
   int same = 0;
   for (int i = 0; i < 200; ++i) {
-    same += PrintModule(*CaseNumber(i, 0.25).module) ==
-                    PrintModule(*CaseNumber(i, 0).module)
+    same += PrintModule(*HazardNumber(i, 0.25).module) ==
+                    PrintModule(*HazardNumber(i, 0).module)
                 ? 1
                 : 0;
   }
@@ -112,7 +112,7 @@ TEST(HazardsTest, RandomPipelinesHaveNoFinding) {
   InterpTarget target;
   for (int i = 0; i < 150; ++i) {
     Choices choices(i);
-    const Verdict verdict = Judge(CaseNumber(i), GeneratePipeline(choices),
+    const Verdict verdict = Judge(HazardNumber(i), GeneratePipeline(choices),
                                   target, {.strict = true});
     EXPECT_EQ(verdict.kind, "") << i << ": " << verdict.detail;
   }
