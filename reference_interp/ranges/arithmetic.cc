@@ -261,8 +261,14 @@ Range InAnyOrder(Range sum, SumChain chain, ElementType type) {
       slack > 0
           ? WithEitherZero(Widened(sum, 0, std::max(slack - chain.slack, 0.0)))
           : Result(sum, type);
-  // That type has no zero to underflow to.
-  if (type == ElementType::kF8E8M0FNU) sum = WithRounding(sum, type);
+  // The slack is relative, so it does not cover rounding to a subnormal, which
+  // matters if a term is an unrounded product.
+  const bool ends_in_subnormal =
+      slack > 0 && !Flushes(type) &&
+      std::min(std::abs(sum.low), std::abs(sum.high)) < SmallestNormal(type);
+  // f8e8m0fnu has no zero to underflow to.
+  if (ends_in_subnormal || type == ElementType::kF8E8M0FNU)
+    sum = WithRounding(sum, type);
   chain.slack = std::max(slack, chain.slack);
   sum.SetOrigin(chain, type);
   return sum;

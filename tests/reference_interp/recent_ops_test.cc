@@ -105,6 +105,19 @@ TEST(RecentOpsTest, AUniformRngNeverRoundsToItsUpperBound) {
             "{1, 1, 1, 1, 1, 1}");
 }
 
+// In steps of the smallest f16, the products are 2.75, 0.75 and almost -0. They
+// give 4 if each is rounded, and 3 if only their sum is.
+TEST(StorageTypesTest, ASumOfProductsMayBeRoundedOnceToASubnormal) {
+  const std::string sum = R"(
+    step = f16[] constant(-5.96e-08)
+    a = multiply(step, f16[] constant(-2.75))
+    b = multiply(step, f16[] constant(-0.75))
+    c = multiply(step, f16[] constant(5.96e-08))
+    r = add(add(a, b), c))";
+  EXPECT_THAT(OpinionOf(sum, "f16[] 1.788e-07"), Not(IsOutOfRange()));
+  EXPECT_THAT(OpinionOf(sum, "f16[] 4.768e-07"), IsOutOfRange());
+}
+
 TEST(StorageTypesTest, SmallIntegersWrapAndSaturate) {
   EXPECT_EQ(ResultOf("x = s4[2] constant({7, -8})\nr = add(x, x)"), "{-2, 0}");
   EXPECT_EQ(ResultOf("r = u2[3] convert(f32[3] constant({-1, 2.5, 9}))"),
