@@ -34,8 +34,9 @@ struct JudgeOptions {
   // Called as each stage starts.
   StageObserver observer;
   // Makes it a finding if a pass declines the module as unsupported, adds an op
-  // that the interpreter cannot run, or changes a sealed computation
-  // (sealed_bodies.h).
+  // that the interpreter cannot run, changes a sealed computation
+  // (sealed_bodies.h), replaces a protected op (protected_ops.h), or makes the
+  // module a thousand times slower.
   bool strict = false;
   // Where the allowed ranges are too wide to show an error, also judges by the
   // program's measured rounding noise, and by cutting the program into pieces.

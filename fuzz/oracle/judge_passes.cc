@@ -5,13 +5,50 @@
 #include "fuzz/generator/hazards/hazards.h"
 #include "fuzz/oracle/compare.h"
 #include "fuzz/oracle/open_results.h"
+#include "fuzz/oracle/protected_ops.h"
 #include "fuzz/oracle/sealed_bodies.h"
 #include "fuzz/oracle/trial.h"
 #include "ir/check/invariants.h"
+#include "ir/limits.h"
 #include "passes/steps.h"
+#include "reference_interp/core/cost.h"
+#include "reference_interp/exact/exact_domain.h"
 
 namespace hlofuzz {
 namespace {
+
+// The checkers that run only with --strict.
+class StrictCheckers {
+ public:
+  explicit StrictCheckers(const Module& before)
+      : sealed_(before), protected_(before) {}
+
+  absl::Status Check(const Module& after) const {
+    HLO_RETURN_IF_ERROR(sealed_.CheckUnchangedIn(after));
+    return protected_.CheckKeptIn(after);
+  }
+
+ private:
+  SealedBodies sealed_;
+  ProtectedOps protected_;
+};
+
+// The most steps that the rewritten module may take with --strict. Code that
+// the original did not run counts too, since a sound pass may hoist heavy work
+// out of a loop of no trips.
+int64_t StepLimitAfterPasses(const Trial& trial) {
+  constexpr double kFactor = 1'000;
+  constexpr double kStepsToSpare = 1e7;
+  const ExactDomain domain;
+  double steps = trial.steps;
+  for (const Computation* computation :
+       trial.test_case.module->computations()) {
+    for (const Instruction* op : computation->instructions())
+      steps += CostOf(*op, domain).steps;
+  }
+  return static_cast<int64_t>(std::min(kFactor * steps + kStepsToSpare,
+                                       static_cast<double>(kMaxElements)));
+}
 
 // The last pass to run is the one that gets the blame, if any does.
 absl::StatusOr<bool> RunPass(const Trial& trial, const Pass& pass,
@@ -100,8 +137,8 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
       if (std::ranges::count(pass->rules, step) > 0)
         trial.verdict.rules.emplace_back(step);
     });
-    std::optional<SealedBodies> sealed;
-    if (trial.options.strict) sealed.emplace(module);
+    std::optional<StrictCheckers> checkers;
+    if (trial.options.strict) checkers.emplace(module);
     const absl::StatusOr<bool> changed = RunPass(trial, *pass, runner, module);
     if (Declines(changed.status()) &&
         (!trial.options.strict || has_nest_or_chain))
@@ -113,8 +150,8 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
            .checker = runner.failed_checker()},
           pass->name);
     }
-    const absl::Status kept = sealed.has_value() && *changed
-                                  ? sealed->CheckUnchangedIn(module)
+    const absl::Status kept = checkers.has_value() && *changed
+                                  ? checkers->Check(module)
                                   : absl::OkStatus();
     if (!kept.ok()) {
       return trial.Found(
@@ -129,6 +166,7 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
 }
 
 std::optional<Verdict> JudgePasses(Trial& trial, const Module& rewritten) {
+  if (trial.options.strict) trial.step_limit = StepLimitAfterPasses(trial);
   const absl::StatusOr<Literal> result =
       trial.Interpret(rewritten, Keeps::kEveryBit);
   if (!result.ok() || FindMismatch(trial.exact, *result).has_value()) {

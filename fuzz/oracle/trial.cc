@@ -42,6 +42,24 @@ absl::Status CheckSameCollectives(const std::vector<std::string>& now,
                    wanted == before.end() ? "none" : *wanted));
 }
 
+// Like Evaluate, but it is a hang if the module takes more than `step_limit`.
+absl::StatusOr<Evaluation> EvaluateWithin(std::optional<int64_t> step_limit,
+                                          const Module& module,
+                                          absl::Span<const Literal> inputs,
+                                          Budget budget) {
+  // A user's own budget may be so small that running out of it says nothing.
+  if (!step_limit.has_value() ||
+      *step_limit >= std::min(budget.steps, budget.bytes))
+    return Evaluate(module, inputs, budget);
+  budget.steps = *step_limit;
+  absl::StatusOr<Evaluation> run = Evaluate(module, inputs, budget);
+  if (!absl::IsResourceExhausted(run.status()) || RanOutOfTrips(run.status()))
+    return run;
+  return absl::DeadlineExceededError(
+      absl::StrCat("the rewritten module takes over ", *step_limit,
+                   " steps, which is far more than the original"));
+}
+
 }  // namespace
 
 void Trial::Enter(Party party, absl::string_view name) const {
@@ -114,8 +132,9 @@ absl::Status Trial::RunOriginal() {
 
 absl::StatusOr<Literal> Trial::Interpret(const Module& module, Keeps keeps) {
   Enter(Party::kHarness, "reference");
-  HLO_ASSIGN_OR_RETURN(const Evaluation now,
-                       Evaluate(module, test_case.inputs, budget));
+  HLO_ASSIGN_OR_RETURN(
+      const Evaluation now,
+      EvaluateWithin(step_limit, module, test_case.inputs, budget));
   if (!now.false_claim.empty() && !came_with_false_claim)
     return FalseClaimIn(now);
   if (keeps == Keeps::kEveryBit && now.side_effects != side_effects)

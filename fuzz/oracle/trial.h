@@ -67,6 +67,8 @@ struct Trial {
   Verdict verdict = {};
   // The channel of each collective that device 0 ran, in order.
   std::vector<std::string> collectives = {};
+  // If set, Interpret reports a module that takes more steps as a hang.
+  std::optional<int64_t> step_limit = std::nullopt;
 };
 
 // In judge_passes.cc. These return a verdict if they end the trial.

@@ -57,14 +57,14 @@ absl::Status CheckIds(const Instruction& op, const DeviceGroups& lists,
   return absl::OkStatus();
 }
 
-bool CommunicatesItself(const Instruction& op) {
-  return IsCollective(op) || IsManualBoundary(op);
-}
-
 }  // namespace
 
 bool IsCollective(const Instruction& op) {
   return HasTrait(op.opcode(), kCommunicates);
+}
+
+bool CommunicatesItself(const Instruction& op) {
+  return IsCollective(op) || IsManualBoundary(op);
 }
 
 bool Communicates(const Instruction& op) {

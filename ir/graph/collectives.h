@@ -28,7 +28,10 @@ struct DeviceGrid {
 bool IsCollective(const Instruction& op);
 
 // Whether `op` is a collective or a boundary of a manual region
-// (manual_regions.h), or calls a computation that has one, at any depth.
+// (manual_regions.h).
+bool CommunicatesItself(const Instruction& op);
+
+// Whether `op` is such an op, or calls a computation that has one at any depth.
 bool Communicates(const Instruction& op);
 bool Communicates(const Module& module);
 

@@ -1,7 +1,6 @@
 #include "passes/analysis/effects.h"
 
 #include "ir/graph/collectives.h"
-#include "ir/graph/manual_regions.h"
 
 namespace hlofuzz {
 
@@ -15,8 +14,7 @@ Effects::Summary Effects::Of(const Instruction& instruction) {
                         instruction.Is(Opcode::kWhile) ||
                         instruction.shape().is_dynamic(),
       .depends_on_device = HasTrait(instruction.opcode(), kDependsOnDevice),
-      .communicates =
-          IsCollective(instruction) || IsManualBoundary(instruction)};
+      .communicates = CommunicatesItself(instruction)};
   for (const auto [role, callee] : instruction.callees()) {
     summary.Include(Of(*callee));
   }

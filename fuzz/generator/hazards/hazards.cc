@@ -1,7 +1,8 @@
 #include "fuzz/generator/hazards/hazards.h"
 
+#include "fuzz/generator/hazards/large_strides.h"
+#include "fuzz/generator/hazards/scalar_code.h"
 #include "fuzz/generator/hazards/unknown_ops.h"
-#include "fuzz/generator/hazards/unrun_code.h"
 #include "fuzz/generator/near_misses/editor.h"
 #include "ir/builder/loops.h"
 #include "passes/inserter.h"
@@ -11,35 +12,29 @@ namespace {
 
 constexpr char kNameWithNestOrChain[] = "nest_or_chain";
 
-using UnrunCode = decltype(&AddNest);
-
-Literal S32(int64_t number) {
-  return Literal::Integer(ElementType::kS32, number);
-}
+using ScalarCode = decltype(&AddNest);
 
 // Neither the case's own input nor the seeded ones of `run` and `check` are
 // likely to make this true.
 Instruction* IsSpecial(Builder& builder, Instruction* input) {
-  return builder.Compare(Direction::kEq, input,
-                         builder.Constant(S32(1'234'567'890)));
+  return builder.Compare(Direction::kEq, input, WordOf(builder, 1'234'567'890));
 }
 
 Instruction* InUntakenBranch(Builder& builder, Instruction* input,
-                             UnrunCode code, Choices& choices) {
+                             ScalarCode code, Choices& choices) {
   Module& module = builder.module();
   Builder untaken(module, module.NumberedName("untaken"));
   Instruction* x = untaken.Parameter(input->shape());
-  if (choices.Percent(30)) x = untaken.Constant(S32(1));
-  Builder taken(module, module.NumberedName("taken"));
+  if (choices.Percent(30)) x = WordOf(untaken, 1);
   return builder.Op(
       Opcode::kConditional, {IsSpecial(builder, input), input, input},
       {.callees = {untaken.Build(code(untaken, x, choices)).value(),
-                   taken.Build(taken.Parameter(input->shape())).value()}});
+                   IdentityOnWords(module)}});
 }
 
 // The code is the same on each trip, which invites a pass to hoist it.
 Instruction* InLoopOfNoTrips(Builder& builder, Instruction* input,
-                             UnrunCode code, Choices& choices) {
+                             ScalarCode code, Choices& choices) {
   Instruction* trips = builder.Op(Opcode::kConvert, {IsSpecial(builder, input)},
                                   {.shape = input->shape()});
   const auto body = [&](Builder& trip, Instruction* /*index*/,
@@ -47,20 +42,25 @@ Instruction* InLoopOfNoTrips(Builder& builder, Instruction* input,
                         InstructionSpan fixed) -> InstructionList {
     return {trip.Op(Opcode::kAdd, {carried[0], code(trip, fixed[0], choices)})};
   };
-  return ForiLoop(builder, builder.Constant(S32(0)), trips, body, {input},
+  return ForiLoop(builder, WordOf(builder, 0), trips, body, {input},
                   {input})[0];
+}
+
+Instruction* Unguarded(Builder& builder, Instruction* input, ScalarCode code,
+                       Choices& choices) {
+  return code(builder, input, choices);
 }
 
 void AddResult(Computation& entry, Instruction* result) {
   entry.set_root(Inserter(*entry.root()).Tuple({entry.root(), result}));
 }
 
-// Gives the case one more input, which keeps `code` from running, and one more
-// result.
+// Gives the case one more result, from `code`, and one more input, by which
+// `guard` may keep the code from running.
 void AddGuarded(Case& test_case, decltype(&InUntakenBranch) guard,
-                UnrunCode code, Choices& choices) {
+                ScalarCode code, Choices& choices) {
   Module& module = *test_case.module;
-  test_case.inputs.push_back(S32(0));
+  test_case.inputs.push_back(Literal::Integer(ElementType::kS32, 0));
   Instruction* input =
       module.entry()->AddParameter(test_case.inputs.back().shape());
   Builder guarded(module, module.NumberedName("guarded"));
@@ -92,6 +92,7 @@ void AddHazard(Case& test_case, Choices& choices) {
   Module& module = *test_case.module;
   if (choices.Percent(50) && ShareFusedComputations(*module.entry(), choices))
     return;
+  if (choices.Percent(30) && EnlargeStrides(module, choices)) return;
   if (choices.Percent(35)) {
     MakeOpsUnknown(module, choices);
   } else if (choices.Percent(20)) {
@@ -100,8 +101,12 @@ void AddHazard(Case& test_case, Choices& choices) {
                choices);
   } else {
     module.mutable_header().name = kNameWithNestOrChain;
-    AddGuarded(test_case, InUntakenBranch,
-               choices.Percent(25) ? AddChain : AddNest, choices);
+    if (choices.Percent(25)) {
+      AddGuarded(test_case, Unguarded, AddQuickNest, choices);
+    } else {
+      AddGuarded(test_case, InUntakenBranch,
+                 choices.Percent(25) ? AddChain : AddNest, choices);
+    }
   }
   module.Compact();
 }

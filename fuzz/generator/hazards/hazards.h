@@ -7,12 +7,13 @@
 // A *hazard* is code that hlofuzz accepts, but that a pass must not expand,
 // run, look into or change without care:
 //
-//   a nest, a chain or a trap   see unrun_code.h
+//   a nest, a chain or a trap   see scalar_code.h
+//   large strides               see large_strides.h
 //   unknown ops                 see unknown_ops.h
 //   shared fusions              a fusion's computation has a second caller
 //
-// The first three are where the case's inputs do not lead, so the case still
-// runs.
+// Code that would take too long or fail is where the case's inputs do not lead,
+// so the case still runs.
 namespace hlofuzz {
 
 // Adds one random hazard to a case for one device.

@@ -1,4 +1,4 @@
-#include "fuzz/generator/hazards/unrun_code.h"
+#include "fuzz/generator/hazards/scalar_code.h"
 
 #include <utility>
 
@@ -10,17 +10,14 @@ namespace {
 
 Shape Word() { return Shape::Scalar(ElementType::kS32); }
 
-Instruction* WordOf(Builder& builder, int64_t number) {
-  return builder.Constant(Literal::Integer(ElementType::kS32, number));
-}
-
 // Each op reads the two before it, so the paths from the last op to `x` are
 // exponentially many.
 Instruction* ChainFrom(Builder& builder, Instruction* x, int64_t length,
                        Choices& choices) {
   using enum Opcode;
   Choices opcodes = choices.Fork();
-  Instruction* before = WordOf(builder, choices.Between(2, 9));
+  Instruction* before =
+      choices.Percent(50) ? x : WordOf(builder, choices.Between(2, 9));
   for (int64_t i = 0; i < length; ++i) {
     const Opcode opcode = opcodes.OneOf({kAdd, kMultiply, kXor, kMaximum});
     before = std::exchange(x, builder.Op(opcode, {x, before}));
@@ -28,18 +25,21 @@ Instruction* ChainFrom(Builder& builder, Instruction* x, int64_t length,
   return x;
 }
 
-// Builds levels of callees, whose callers all have one opcode. With a mixture,
-// a pass might expand some levels to a size that is allowed, but very slow.
+// Builds levels of callees, which are all alike. With a mixture, a pass might
+// expand some levels to a size that is allowed, but very slow.
 class Nest {
  public:
-  Nest(Module& module, Choices& choices)
+  // If `runs_once`, running the nest runs each level only once.
+  Nest(Module& module, Choices& choices, bool runs_once)
       : module_(module),
         choices_(choices),
         caller_(
             choices.OneOf({Opcode::kCall, Opcode::kConditional, Opcode::kFusion,
                            Opcode::kMap, Opcode::kWhile, Opcode::kWhile})),
-        calls_per_level_(choices.Between(1, 2)),
-        trips_(choices.OnLogScale(1, 32)) {}
+        calls_per_level_(runs_once ? 1 : choices.Between(1, 2)),
+        trips_(runs_once ? 1 : choices.OnLogScale(1, 32)),
+        has_calls_between_(caller_ != Opcode::kFusion && choices.Percent(30)),
+        odd_operand_(choices.Below(4)) {}
 
   Instruction* CalledOn(Builder& builder, Instruction* x) {
     Computation* level = Level([&](Builder& inner, Instruction* y) {
@@ -51,6 +51,7 @@ class Nest {
           y = Call(inner, level, y);
         return y;
       });
+      if (has_calls_between_) level = ThroughACall(level);
     }
     return Call(builder, level, x);
   }
@@ -70,6 +71,14 @@ class Nest {
     return level.Build(level.Op(Opcode::kTuple, state)).value();
   }
 
+  Computation* ThroughACall(Computation* level) {
+    Builder between(module_, module_.NumberedName("between"));
+    Instruction* argument = between.Parameter(level->parameter(0)->shape());
+    return between
+        .Build(between.Op(Opcode::kCall, {argument}, {.callees = {level}}))
+        .value();
+  }
+
   Instruction* Call(Builder& builder, Computation* level, Instruction* x) {
     switch (caller_) {
       case Opcode::kWhile: {
@@ -78,8 +87,12 @@ class Nest {
         return builder.Element(
             builder.Op(caller_, {start}, {.callees = {Condition(), level}}), 1);
       }
-      case Opcode::kConditional:
-        return builder.Op(caller_, {x, x, x}, {.callees = {level, level}});
+      case Opcode::kConditional: {
+        InstructionList operands = {x, x, x};
+        if (odd_operand_ < std::ssize(operands))
+          operands[odd_operand_] = builder.Op(Opcode::kNot, {x});
+        return builder.Op(caller_, operands, {.callees = {level, level}});
+      }
       case Opcode::kFusion:
         return builder.Op(caller_, {x},
                           {.attributes = {attr::kFusionKind, FusionKind::kLoop},
@@ -106,18 +119,31 @@ class Nest {
   Opcode caller_;
   int64_t calls_per_level_;
   int64_t trips_;
+  bool has_calls_between_;
+  // The operand of each conditional that differs from the others, if below 3.
+  int64_t odd_operand_;
   Computation* condition_ = nullptr;
 };
+
+}  // namespace
+
+Instruction* WordOf(Builder& builder, int64_t number) {
+  return builder.Constant(Literal::Integer(ElementType::kS32, number));
+}
 
 Computation* IdentityOnWords(Module& module) {
   Builder same(module, module.NumberedName("same"));
   return same.Build(same.Parameter(Word())).value();
 }
 
-}  // namespace
-
 Instruction* AddNest(Builder& builder, Instruction* x, Choices& choices) {
-  return Nest(builder.module(), choices).CalledOn(builder, x);
+  return Nest(builder.module(), choices, /*runs_once=*/false)
+      .CalledOn(builder, x);
+}
+
+Instruction* AddQuickNest(Builder& builder, Instruction* x, Choices& choices) {
+  return Nest(builder.module(), choices, /*runs_once=*/true)
+      .CalledOn(builder, x);
 }
 
 Instruction* AddChain(Builder& builder, Instruction* x, Choices& choices) {

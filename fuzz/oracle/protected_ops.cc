@@ -1,0 +1,63 @@
+#include "fuzz/oracle/protected_ops.h"
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "base/status.h"
+#include "ir/check/invariants.h"
+#include "ir/directives/directives.h"
+
+namespace hlofuzz {
+namespace {
+
+// Empty if `op` is not protected. This does not call the passes'
+// HasChosenAccuracy, so that it can catch its faults.
+std::string FormOf(const Instruction& op) {
+  if (op.Is(Opcode::kOptBarrier)) return "opt-barrier";
+  if (op.Is(Opcode::kRng))
+    return absl::StrCat("rng of ", NameOf(op.shape().type()));
+  if (op.directives().result_accuracy.has_value())
+    return absl::StrCat(op.opcode_name(), " with a result_accuracy");
+  if (op.directives().algorithm != DotAlgorithm::kUnset)
+    return absl::StrCat(op.opcode_name(), " with an algorithm");
+  return "";
+}
+
+}  // namespace
+
+ProtectedOps::ProtectedOps(const Module& module) {
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* op : computation->instructions()) {
+      const std::string form = FormOf(*op);
+      if (form.empty()) continue;
+      for (const auto [reader, index] : op->uses())
+        reads_[reader].push_back({reader->operand_count(), index, form,
+                                  !op->Is(Opcode::kOptBarrier)});
+    }
+  }
+}
+
+absl::Status ProtectedOps::CheckKeptIn(const Module& module) const {
+  if (reads_.empty()) return absl::OkStatus();
+  absl::flat_hash_set<std::string> forms;
+  std::vector<const Instruction*> readers;
+  for (const Computation* computation : module.computations()) {
+    for (const Instruction* op : computation->instructions()) {
+      forms.insert(FormOf(*op));
+      if (reads_.contains(op)) readers.push_back(op);
+    }
+  }
+  for (const Instruction* reader : readers) {
+    for (const Read& read : reads_.at(reader)) {
+      // A fusion drops the operands that it no longer needs.
+      if (reader->operand_count() != read.operand_count) continue;
+      const bool is_folded =
+          read.may_fold && reader->operand(read.index)->Is(Opcode::kConstant);
+      HLO_CHECKER_REQUIRES("protected", is_folded || forms.contains(read.form),
+                           "the ", read.form, " that ", Describe(*reader),
+                           " read is gone");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace hlofuzz
