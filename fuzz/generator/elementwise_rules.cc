@@ -128,7 +128,6 @@ Instruction* Fma(Scope& scope) {
 
 // A function that says how far off it may be.
 Instruction* WithAccuracy(Scope& scope) {
-  using enum Opcode;
   if (!scope.features().accuracies) return nullptr;
   Choices& choices = scope.choices();
   const std::string accuracy =
@@ -139,9 +138,7 @@ Instruction* WithAccuracy(Scope& scope) {
                          ",ulps=", choices.OneOf({1, 8}), "}}");
   Attributes attributes;
   attributes.SetOpaque(directive::kResultAccuracy, accuracy);
-  return scope.Op(choices.OneOf({kExponential, kExponentialMinusOne, kLog,
-                                 kLogPlusOne, kLogistic, kSine, kCosine, kTan,
-                                 kTanh, kSqrt, kRsqrt, kCbrt}),
+  return scope.Op(choices.OneOf(kFunctionsWithAccuracy),
                   {AnyArray(scope, kFloatKind)}, {.attributes = attributes});
 }
 

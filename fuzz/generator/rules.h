@@ -67,6 +67,15 @@ Opcode SiblingOf(Scope& scope, Opcode opcode, ElementType type);
 Opcode SiblingOpcode(Choices& choices, const Features& features, Opcode opcode,
                      ElementType type);
 
+// The functions that may have a result_accuracy.
+inline constexpr Opcode kFunctionsWithAccuracy[] = {
+    Opcode::kExponential, Opcode::kExponentialMinusOne,
+    Opcode::kLog,         Opcode::kLogPlusOne,
+    Opcode::kLogistic,    Opcode::kSine,
+    Opcode::kCosine,      Opcode::kTan,
+    Opcode::kTanh,        Opcode::kSqrt,
+    Opcode::kRsqrt,       Opcode::kCbrt};
+
 // Adds a custom-call that has a side effect and takes `value` as its operand.
 void AddSideEffect(Scope& scope, Instruction* value);
 // The attributes of that custom-call, which returns its operand in a tuple.

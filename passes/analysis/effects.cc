@@ -13,7 +13,8 @@ Effects::Summary Effects::Of(const Instruction& instruction) {
                         instruction.Is(Opcode::kOpaque) ||
                         instruction.Is(Opcode::kWhile) ||
                         instruction.shape().is_dynamic(),
-      .depends_on_device = HasTrait(instruction.opcode(), kDependsOnDevice),
+      .hides_its_value = HasTrait(instruction.opcode(), kDependsOnDevice) ||
+                         instruction.Is(Opcode::kOptBarrier),
       .communicates = CommunicatesItself(instruction)};
   for (const auto [role, callee] : instruction.callees()) {
     summary.Include(Of(*callee));

@@ -29,10 +29,11 @@ class Effects {
   }
 
   // Whether `instruction` can be folded to a constant if its operands are
-  // constants.
+  // constants. It cannot if its value depends on the device, or if it is or
+  // calls a barrier, which is there to stop that.
   bool CanFold(const Instruction& instruction) {
     const Summary summary = Of(instruction);
-    return !summary.side_effects && !summary.depends_on_device &&
+    return !summary.side_effects && !summary.hides_its_value &&
            !instruction.shape().is_dynamic();
   }
 
@@ -46,13 +47,13 @@ class Effects {
   struct Summary {
     bool side_effects = false;
     bool may_not_finish = false;
-    bool depends_on_device = false;
+    bool hides_its_value = false;
     bool communicates = false;
 
     void Include(const Summary& other) {
       side_effects |= other.side_effects;
       may_not_finish |= other.may_not_finish;
-      depends_on_device |= other.depends_on_device;
+      hides_its_value |= other.hides_its_value;
       communicates |= other.communicates;
     }
   };

@@ -35,10 +35,9 @@ bool IsConstantOrTupleOfThem(const Instruction* op) {
 bool FoldConstants(Module& module) {
   Rewriter rewriter(module);
   return rewriter.RewriteEach([&](Instruction* op) {
-    // A barrier is there to stop this, and a custom-call is the back end's.
+    // A custom-call is the back end's to compute.
     if (op->operands().empty() || IsCompactConstant(op) ||
-        op->Is(Opcode::kTuple) || op->Is(Opcode::kOptBarrier) ||
-        op->Is(Opcode::kCustomCall) || !IsFree(*op) ||
+        op->Is(Opcode::kTuple) || op->Is(Opcode::kCustomCall) || !IsFree(*op) ||
         !std::ranges::all_of(op->operands(), IsConstantOrTupleOfThem)) {
       return false;
     }

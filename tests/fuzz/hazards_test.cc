@@ -1,5 +1,6 @@
 #include "fuzz/generator/hazards/hazards.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string>
@@ -26,10 +27,14 @@ Case HazardNumber(int index, double hazard_share = 1) {
 // The opcode by which the levels of the module's nest call each other, and how
 // often each level does. Empty if there is no nest.
 std::string KindOfNest(const Module& module) {
+  const bool is_mixed = HasInstruction(module, [](const Instruction& op) {
+    return op.parent()->name().starts_with("between");
+  });
   for (const Computation* computation : module.computations()) {
     if (!computation->name().starts_with("level")) continue;
     const InstructionList callers = computation->caller_instructions();
-    return absl::StrCat(callers[0]->opcode_name(), " ", callers.size());
+    return absl::StrCat(callers[0]->opcode_name(), " ", callers.size(),
+                        is_mixed ? " and calls" : "");
   }
   return "";
 }
@@ -37,7 +42,7 @@ std::string KindOfNest(const Module& module) {
 // One case for each KindOfNest.
 std::map<std::string, Case> Nests() {
   std::map<std::string, Case> nests;
-  for (int i = 0; i < 200; ++i) {
+  for (int i = 0; i < 800; ++i) {
     Case generated = HazardNumber(i);
     nests.try_emplace(KindOfNest(*generated.module), std::move(generated));
   }
@@ -47,7 +52,7 @@ std::map<std::string, Case> Nests() {
 
 TEST(HazardsTest, CasesAreValidAndReadBack) {
   std::set<std::string> kinds;
-  for (int i = 0; i < 150; ++i) {
+  for (int i = 0; i < 400; ++i) {
     const Case generated = HazardNumber(i);
     const Module& module = *generated.module;
     ASSERT_EQ(MessageOf(CheckInvariants(module)), "ok") << i;
@@ -57,6 +62,12 @@ TEST(HazardsTest, CasesAreValidAndReadBack) {
     EXPECT_EQ(HasNestOrChain(*again), HasNestOrChain(module)) << i;
     if (HasNestOrChain(module))
       kinds.insert(KindOfNest(module).empty() ? "chain" : "nest");
+    if (HasInstruction(module, [](const Instruction& op) {
+          return std::ranges::any_of(
+              op.Get(attr::kWindow),
+              [](const WindowDim& dim) { return dim.stride > 1 << 16; });
+        }))
+      kinds.insert("large stride");
     if (HasInstruction(module, IsElidedConstant)) kinds.insert("elided");
     if (HasInstruction(module, [](const Instruction& op) {
           return op.Is(Opcode::kOpaque) && op.callee_count() > 0;
@@ -70,8 +81,8 @@ TEST(HazardsTest, CasesAreValidAndReadBack) {
         }))
       kinds.insert("shared fusion");
   }
-  EXPECT_THAT(kinds, ElementsAre("chain", "elided", "nest", "shared fusion",
-                                 "trap", "unknown caller"));
+  EXPECT_THAT(kinds, ElementsAre("chain", "elided", "large stride", "nest",
+                                 "shared fusion", "trap", "unknown caller"));
 }
 
 TEST(HazardsTest, AShareLeavesTheOtherCasesAsTheyAre) {
@@ -88,7 +99,7 @@ TEST(HazardsTest, AShareLeavesTheOtherCasesAsTheyAre) {
 
 TEST(HazardsTest, EveryPassCopesWithEveryNestOrDeclinesIt) {
   const std::map<std::string, Case> nests = Nests();
-  EXPECT_EQ(nests.size(), 10);
+  EXPECT_EQ(nests.size(), 18);
   InterpTarget target;
   std::set<std::string> declined;
   for (const auto& [kind, nest] : nests) {

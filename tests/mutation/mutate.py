@@ -25,7 +25,7 @@ from mutants import Mutant, slips_in, weakened_preconditions_in
 TOP = Path(__file__).resolve().parents[2]
 CORES = len(os.sched_getaffinity(0))
 CALLER_MAPS = ["instruction", "computation", "module", "call_context"]
-HAZARDS_PER_SECOND = 500
+HAZARDS_PER_SECOND = 800
 
 
 class Builder:

@@ -116,6 +116,24 @@ TEST(PipelineTest, AnUnknownNameGetsTheChoices) {
               AllOf(HasSubstr("\"inline\""), HasSubstr("call-inliner")));
 }
 
+TEST(ConstantFoldingTest, DoesNotFoldThroughABarrierInACallee) {
+  EXPECT_FALSE(Changes("constant-folding", R"(
+    hide { ROOT b = f32[] opt-barrier(f32[] parameter(0)) }
+    ENTRY main { ROOT c = f32[] call(f32[] constant(2)), to_apply=hide })"));
+}
+
+TEST(ConstantFoldingTest, NoOtherPassKnowsTheValueOfABarrier) {
+  EXPECT_FALSE(Changes("conditional-simplifier", R"(
+    cheap { ROOT n = f32[] negate(f32[] parameter(0)) }
+    costly { ROOT e = f32[] exponential(f32[] parameter(0)) }
+    ENTRY main {
+      x = f32[] parameter(0)
+      p = pred[] opt-barrier(pred[] constant(true))
+      ROOT c = f32[] conditional(p, x, x), true_computation=cheap,
+                                           false_computation=costly
+    })"));
+}
+
 TEST(ConstantFoldingTest, DoesNotFoldThroughABarrierBesideAConstant) {
   EXPECT_FALSE(Changes("constant-folding", R"(
     two = f32[] constant(2)

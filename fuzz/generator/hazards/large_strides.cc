@@ -8,9 +8,28 @@
 namespace hlofuzz {
 namespace {
 
+// The window still reads the same elements.
+void Dilate(WindowDim& dim, int64_t factor) {
+  for (int64_t* length : {&dim.stride, &dim.pad_low, &dim.pad_high,
+                          &dim.base_dilation, &dim.window_dilation})
+    *length *= factor;
+}
+
+// The window still has as many places, but all after the first are in padding.
+void Spread(WindowDim& dim, int64_t factor, int64_t places) {
+  dim.pad_high += (places - 1) * dim.stride * (factor - 1);
+  dim.stride *= factor;
+}
+
+// How many places the window of `op` has along one of its own dimensions.
+int64_t PlacesAlong(const Instruction& op, int64_t dim) {
+  return op.shape().Leaves()[0].dim(
+      op.Is(Opcode::kConvolution) ? op.Get(attr::kDimLabels).output[dim + 2]
+                                  : dim);
+}
+
 // Returns the attributes of `op`, with the numbers for one random dimension
-// multiplied by `factor`. If the op keeps its shape with them, it also keeps
-// its value.
+// multiplied by `factor`. They may not suit the op's shape.
 Attributes Enlarged(const Instruction& op, int64_t factor, Choices& choices) {
   Attributes attributes = op.attributes();
   if (SliceDims slice = op.Get(attr::kSlice); !slice.empty()) {
@@ -25,10 +44,13 @@ Attributes Enlarged(const Instruction& op, int64_t factor, Choices& choices) {
   // A select-and-scatter takes no dilation.
   if (Window window = op.Get(attr::kWindow);
       !window.empty() && !op.Is(Opcode::kSelectAndScatter)) {
-    WindowDim& dim = window[choices.Below(window.size())];
-    for (int64_t* length : {&dim.stride, &dim.pad_low, &dim.pad_high,
-                            &dim.base_dilation, &dim.window_dilation})
-      *length *= factor;
+    const int64_t place = choices.Below(window.size());
+    WindowDim& dim = window[place];
+    if (choices.Percent(50)) {
+      Dilate(dim, factor);
+    } else {
+      Spread(dim, factor, PlacesAlong(op, place));
+    }
     attributes.Set(attr::kWindow, window);
   }
   return attributes;

@@ -7,7 +7,7 @@
 namespace hlofuzz {
 
 // Makes strides, dilations and paddings up to 2^32 times as large, in ways that
-// change no value. For example, a convolution whose input is dilated by 1,000
+// change no shape. For example, a convolution whose input is dilated by 1,000
 // and whose window moves in steps of 1,000 still reads the same elements.
 // Returns false if no op suits.
 bool EnlargeStrides(Module& module, Choices& choices);

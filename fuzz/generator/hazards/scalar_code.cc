@@ -33,12 +33,15 @@ class Nest {
   Nest(Module& module, Choices& choices, bool runs_once)
       : module_(module),
         choices_(choices),
-        caller_(
-            choices.OneOf({Opcode::kCall, Opcode::kConditional, Opcode::kFusion,
-                           Opcode::kMap, Opcode::kWhile, Opcode::kWhile})),
+        caller_(runs_once && choices.Percent(60)
+                    ? Opcode::kConditional
+                    : choices.OneOf({Opcode::kCall, Opcode::kConditional,
+                                     Opcode::kFusion, Opcode::kMap,
+                                     Opcode::kWhile, Opcode::kWhile})),
         calls_per_level_(runs_once ? 1 : choices.Between(1, 2)),
         trips_(runs_once ? 1 : choices.OnLogScale(1, 32)),
-        has_calls_between_(caller_ != Opcode::kFusion && choices.Percent(30)),
+        has_calls_between_(caller_ != Opcode::kFusion &&
+                           choices.Percent(runs_once ? 80 : 30)),
         odd_operand_(choices.Below(4)) {}
 
   Instruction* CalledOn(Builder& builder, Instruction* x) {
@@ -119,6 +122,7 @@ class Nest {
   Opcode caller_;
   int64_t calls_per_level_;
   int64_t trips_;
+  // A pass that expands only the other callers need not decline such a nest.
   bool has_calls_between_;
   // The operand of each conditional that differs from the others, if below 3.
   int64_t odd_operand_;

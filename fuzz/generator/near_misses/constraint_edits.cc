@@ -1,8 +1,12 @@
 // Edits that leave every value as it is, but limit what a pass may do. Only
 // cases for hlofuzz's own passes get these edits, because it is the checkers of
-// those passes that see a broken constraint (passes/annotations.h).
+// those passes that see a broken constraint (passes/annotations.h and
+// fuzz/oracle/protected_ops.h).
+
+#include <algorithm>
 
 #include "fuzz/generator/near_misses/editor.h"
+#include "fuzz/generator/rules.h"
 #include "ir/directives/directives.h"
 #include "ir/directives/replica_groups.h"
 #include "passes/inserter.h"
@@ -41,11 +45,31 @@ bool AddCollective(Editor& editor, Instruction* op) {
   return true;
 }
 
+// Asks for the most accurate form of a function or a dot.
+bool AskForAccuracy(Editor& editor, Instruction* op) {
+  // Lowering has only one form of each.
+  if (editor.features().lowerable) return false;
+  if (std::ranges::count(kFunctionsWithAccuracy, op->opcode()) > 0) {
+    op->mutable_attributes().SetOpaque(directive::kResultAccuracy,
+                                       "{mode=highest}");
+    return true;
+  }
+  const auto is_f32 = [](const Instruction* value) {
+    return value->shape().type() == ElementType::kF32;
+  };
+  if (!op->Is(Opcode::kDot) || !is_f32(op) ||
+      !std::ranges::all_of(op->operands(), is_f32))
+    return false;
+  op->mutable_attributes().SetOpaque(directive::kAlgorithm, "dot_f32_f32_f32");
+  return true;
+}
+
 // Every rewrite must look for constraints on each op that it touches, and no
 // constraint spoils another. So most are added all over the module.
 constexpr Edit kConstraintEdits[] = {{AddConstraint, 3},
                                      {AllOver<AddConstraint>, 10},
-                                     {AllOver<AddCollective>, 4}};
+                                     {AllOver<AddCollective>, 4},
+                                     {AllOver<AskForAccuracy>, 4}};
 
 }  // namespace
 

@@ -1,0 +1,108 @@
+// What --strict reports beyond a wrong result.
+
+#include "fuzz/generator/seeded_inputs.h"
+#include "fuzz/oracle/judge.h"
+#include "fuzz/targets/interp_target.h"
+#include "passes/inserter.h"
+#include "passes/rewriter.h"
+#include "tests/support/testing.h"
+
+namespace hlofuzz {
+namespace {
+
+using Replacement = Instruction* (*)(Instruction& old);
+
+// Judges a pass that replaces the instruction named "old".
+Verdict JudgeReplacing(absl::string_view text, Replacement replacement,
+                       const JudgeOptions& options = {.strict = true}) {
+  const Pass pass = {.name = "replaces",
+                     .run =
+                         [&](Module& module) {
+                           Instruction* old = InstructionNamed(module, "old");
+                           Rewriter(module).Replace(old, replacement(*old));
+                           return true;
+                         },
+                     .keeps = Keeps::kTheRange};
+  Case test_case = {ParseValid(text), {}};
+  test_case.inputs = SeededInputs(*test_case.module, 0).value();
+  InterpTarget target;
+  return Judge(test_case, {&pass}, target, options);
+}
+
+Instruction* ItsOperand(Instruction& old) { return old.operand(0); }
+Instruction* Twin(Instruction& old) { return old.parent()->Add(old.spec()); }
+Instruction* Plain(Instruction& old) {
+  return Inserter(old).Op(old.opcode(), old.operands());
+}
+Instruction* One(Instruction& old) {
+  return Inserter(old).Splat(1, old.shape());
+}
+
+TEST(StrictTest, ABarrierMayBeCopiedButNotBypassedOrFolded) {
+  constexpr char kText[] = R"(
+    old = f32[] opt-barrier(f32[] constant(1))
+    r = add(old, f32[] parameter(0)))";
+  EXPECT_EQ(JudgeReplacing(kText, Twin).kind, "");
+  EXPECT_EQ(JudgeReplacing(kText, ItsOperand, {}).kind, "");
+  EXPECT_EQ(JudgeReplacing(kText, ItsOperand).checker, "protected");
+  EXPECT_THAT(JudgeReplacing(kText, One).detail,
+              HasSubstr("the opt-barrier that %r"));
+}
+
+TEST(StrictTest, AnAccurateFunctionMayBeFoldedButNotMadePlain) {
+  constexpr char kText[] = R"(
+    old = f32[] exponential(f32[] constant(0)), result_accuracy={mode=highest}
+    r = add(old, f32[] parameter(0)))";
+  EXPECT_EQ(JudgeReplacing(kText, One).kind, "");
+  EXPECT_THAT(JudgeReplacing(kText, Plain).detail,
+              HasSubstr("the exponential with a result_accuracy"));
+}
+
+TEST(StrictTest, RandomNumbersMustBeDrawnInTheirOwnType) {
+  const auto drawn_wider = [](Instruction& old) {
+    const Inserter add(old);
+    const Shape wide = old.shape().WithType(ElementType::kF32);
+    return add.Convert(add.Shaped(Opcode::kRng, wide,
+                                  {add.Convert(old.operand(0), wide.type()),
+                                   add.Convert(old.operand(1), wide.type())},
+                                  old.attributes()),
+                       old.shape().type());
+  };
+  EXPECT_THAT(JudgeReplacing(R"(
+    old = bf16[4] rng(bf16[] constant(0), bf16[] constant(1)),
+                  distribution=rng_uniform
+    r = negate(old))",
+                             drawn_wider)
+                  .detail,
+              HasSubstr("the rng of bf16"));
+}
+
+// Gives the operand of `old` by way of an array of this many elements.
+template <int64_t kElements>
+Instruction* Detour(Instruction& old) {
+  const Inserter add(old);
+  Instruction* many = add.Broadcast(old.operand(0), {kElements}, {});
+  return add.Reshape(add.SliceAlong(many, 0, {0, 1}), {});
+}
+
+TEST(StrictTest, AModuleThatGetsFarSlowerIsAHang) {
+  constexpr char kText[] = "old = copy(s8[] parameter(0))";
+  constexpr int64_t kFar = int64_t{1} << 40;
+  EXPECT_EQ(JudgeReplacing(kText, Detour<100'000>).kind, "");
+  EXPECT_EQ(JudgeReplacing(kText, Detour<kFar>, {}).outcome,
+            Verdict::Outcome::kUnjudged);
+  const Verdict slow = JudgeReplacing(kText, Detour<100'000'000>);
+  EXPECT_EQ(slow.kind, kind::kHang);
+  EXPECT_EQ(slow.blame, "replaces");
+  EXPECT_EQ(JudgeReplacing(kText, Detour<kFar>).kind, kind::kHang);
+}
+
+TEST(StrictTest, RunningOutOfAUsersSmallBudgetIsNoFinding) {
+  EXPECT_EQ(JudgeReplacing("old = copy(s8[] parameter(0))", Detour<100'000>,
+                           {.budget = {.steps = 10'000}, .strict = true})
+                .outcome,
+            Verdict::Outcome::kUnjudged);
+}
+
+}  // namespace
+}  // namespace hlofuzz
