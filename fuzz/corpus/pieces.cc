@@ -35,7 +35,8 @@ bool HoldsValues(const Instruction* value) {
 
 // The instructions that come with it, each call counted anew.
 int64_t CostOf(const Instruction& op) {
-  if (op.Is(Opcode::kCustomCall) || IsCollective(op)) return kTooCostly;
+  if (op.Is(Opcode::kCustomCall) || IsCollective(op) || op.shape().is_dynamic())
+    return kTooCostly;
   int64_t cost = 1;
   for (const auto [role, callee] : op.callees()) {
     if (callee->instruction_count() >= kTooCostly) return kTooCostly;

@@ -51,7 +51,9 @@ std::optional<Literal> Folder::Compute(const Instruction& instruction) {
   }
   if (!Effects().CanFold(instruction)) return std::nullopt;
   absl::StatusOr<Literal> value = Evaluate(instruction, operands, kBudget);
-  if (!value.ok()) return std::nullopt;
+  // A set-dimension-size may declare a static shape, and still cut its array.
+  if (!value.ok() || !value->shape().Compatible(instruction.shape()))
+    return std::nullopt;
   return *std::move(value);
 }
 

@@ -206,6 +206,23 @@ TEST(PiecesTest, AModelThatCannotRunGivesSmallOnesThatCan) {
   EXPECT_LT(kept, 100);
 }
 
+TEST(PiecesTest, ACallOfCodeWithDynamicSizesIsLeftOut) {
+  const Pieces pieces = CutIntoPieces(*ParseValid(R"(
+    size {
+      cut = f32[<=4] set-dimension-size(f32[4] parameter(0), s32[] constant(3)),
+                     dimensions={0}
+      ROOT n = s32[] get-dimension-size(cut), dimensions={0}
+    }
+    ENTRY main {
+      n = s32[] call(f32[4] parameter(0)), to_apply=size
+      ROOT r = s32[] negate(n)
+    })"),
+                                      25);
+  ASSERT_EQ(pieces.size(), 1);
+  EXPECT_THAT(PrintModule(*pieces[0]),
+              AllOf(HasSubstr(" negate("), Not(HasSubstr("dimension-size"))));
+}
+
 TEST(PiecesTest, AnEmptyArrayShrinksToo) {
   const Pieces pieces = CutIntoPieces(
       *ParseValid("x = f32[0,4000000000] parameter(0)  r = abs(x)"), 25);

@@ -116,6 +116,12 @@ TEST(PipelineTest, AnUnknownNameGetsTheChoices) {
               AllOf(HasSubstr("\"inline\""), HasSubstr("call-inliner")));
 }
 
+TEST(ConstantFoldingTest, KeepsAnOpThatCutsAnArrayOfStaticShape) {
+  EXPECT_FALSE(Changes("constant-folding", R"(
+    r = f32[2] set-dimension-size(f32[2] constant({1, 2}), s32[] constant(1)),
+               dimensions={0})"));
+}
+
 TEST(ConstantFoldingTest, DoesNotFoldThroughABarrierInACallee) {
   EXPECT_FALSE(Changes("constant-folding", R"(
     hide { ROOT b = f32[] opt-barrier(f32[] parameter(0)) }
