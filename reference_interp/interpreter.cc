@@ -1,5 +1,6 @@
 #include "reference_interp/interpreter.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/status.h"
@@ -37,6 +38,26 @@ Evaluation EvaluationOf(const LockstepRun& run, const Evaluator& evaluator) {
           evaluator.false_trip_count(),
           evaluator.steps_taken(),
           run.collectives};
+}
+
+absl::StatusOr<Value> RunOnRanges(const Module& module,
+                                  absl::Span<const Literal> arguments,
+                                  const Budget& budget, SignedOverflow overflow,
+                                  PinnedResults pinned,
+                                  Evaluator::Observer observer) {
+  HLO_RETURN_IF_ERROR(CheckInputsFit(module, budget, Bounds::CellSize));
+  const RangeDomain domain(overflow, pinned,
+                           /*is_sharded=*/Partitioning::Of(module).devices > 1);
+  ValueList bounds;
+  for (const Literal& argument : arguments) {
+    std::vector<Value> arrays = argument.Leaves();
+    for (Value& array : arrays) array = domain.FromLiteral(Literal(array));
+    bounds.push_back(Value::FromLeaves(argument.shape(), arrays));
+  }
+  Evaluator evaluator(domain, budget, std::move(observer));
+  HLO_ASSIGN_OR_RETURN(const LockstepRun run,
+                       RunModule(evaluator, module, bounds));
+  return run.results[0];
 }
 
 }  // namespace
@@ -91,19 +112,25 @@ absl::StatusOr<Value> EvaluateLooserBounds(const Module& module,
                                            const Budget& budget,
                                            SignedOverflow overflow,
                                            PinnedResults pinned) {
-  HLO_RETURN_IF_ERROR(CheckInputsFit(module, budget, Bounds::CellSize));
-  const RangeDomain domain(overflow, pinned,
-                           /*is_sharded=*/Partitioning::Of(module).devices > 1);
-  ValueList bounds;
-  for (const Literal& argument : arguments) {
-    std::vector<Value> arrays = argument.Leaves();
-    for (Value& array : arrays) array = domain.FromLiteral(Literal(array));
-    bounds.push_back(Value::FromLeaves(argument.shape(), arrays));
-  }
-  Evaluator evaluator(domain, budget);
-  HLO_ASSIGN_OR_RETURN(const LockstepRun run,
-                       RunModule(evaluator, module, bounds));
-  return run.results[0];
+  return RunOnRanges(module, arguments, budget, overflow, pinned, nullptr);
+}
+
+bool HasOpenLoop(const Module& module, absl::Span<const Literal> arguments,
+                 const Budget& budget) {
+  bool has_one = false;
+  const auto observe = [&](const Instruction& op, const Value& value) {
+    const auto is_its_loop = [&](const Instruction* loop) {
+      return loop->while_condition() == op.parent();
+    };
+    has_one |=
+        op.is_root() &&
+        std::ranges::any_of(op.parent()->caller_instructions(Opcode::kWhile),
+                            is_its_loop) &&
+        !Bounds(value).Get<IntegerSet>(0).only().has_value();
+  };
+  RunOnRanges(module, arguments, budget, SignedOverflow::kWraps, {}, observe)
+      .IgnoreError();
+  return has_one;
 }
 
 absl::StatusOr<Literal> Evaluate(const Instruction& instruction,

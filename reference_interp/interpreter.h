@@ -77,6 +77,12 @@ absl::StatusOr<Value> EvaluateLooserBounds(const Module& module,
                                            SignedOverflow overflow,
                                            PinnedResults pinned);
 
+// Whether the condition of some loop depends on a value that XLA has freedom
+// in, such as the sign of a NaN. Such a loop may rightly never end, although it
+// ends in Evaluate.
+bool HasOpenLoop(const Module& module, absl::Span<const Literal> arguments,
+                 const Budget& budget);
+
 // Runs one verified instruction on the given values of its operands.
 absl::StatusOr<Literal> Evaluate(const Instruction& instruction,
                                  absl::Span<const Literal> operands,

@@ -350,7 +350,8 @@ void FlagSet::AddTarget() const {
   AddOtherTools();
   AddSwitch("--strict", flags_->setup.strict,
             "Also report a pass that declines a module, makes one that cannot "
-            "run, or changes the body of a custom fusion or the like");
+            "run, changes the body of a custom fusion or the like, or drops a "
+            "barrier or an accuracy");
   AddLimits();
 }
 

@@ -324,9 +324,9 @@ absl::StatusOr<Cause> Triage::Investigate(const Candidate& failing,
   // Each run of a hang takes the whole timeout, and confirming it is one more.
   if (dossier.verdict.kind == kind::kHang && !options_.reduce_time.has_value())
     return Cause::Of(dossier.verdict);
-  // A smaller nest or chain may be within the limits of a sound pass, and yet
+  // A smaller growth hazard may be within the limits of a sound pass, and yet
   // take that pass too much time or memory.
-  if (HasRunAway(dossier.verdict) && HasNestOrChain(*failing.test_case.module))
+  if (HasRunAway(dossier.verdict) && HasGrowthHazard(*failing.test_case.module))
     return Cause::Of(dossier.verdict);
   // A stored result or module is the same each time, and fits no other case.
   if (!setup_.target.file.empty()) return Cause::Of(dossier.verdict);

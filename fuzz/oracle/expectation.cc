@@ -189,6 +189,11 @@ std::optional<std::string> Expectation::FindMismatch(
   return mismatch.has_value() ? std::optional(mismatch->detail) : std::nullopt;
 }
 
+bool Expectation::AllowsAnEndlessLoop() const {
+  return case_ != nullptr &&
+         HasOpenLoop(*case_->module, case_->inputs, budget_);
+}
+
 std::optional<Outlier> Expectation::FirstOutlier(const Literal& actual) const {
   if (!HasSameArrays(exact_, actual)) return std::nullopt;
   std::optional<Outlier> outlier;

@@ -58,6 +58,10 @@ class Expectation {
   // Returns that wrong element as data. With OfBits, there is none.
   std::optional<Outlier> FirstOutlier(const Literal& actual) const;
 
+  // Whether a right run of the case may never end (see HasOpenLoop). This runs
+  // the case again.
+  bool AllowsAnEndlessLoop() const;
+
   // The reference's result.
   const Literal& exact() const { return exact_; }
 

@@ -27,8 +27,18 @@ std::optional<Fault> FaultOfError(const absl::Status& error) {
 
 }  // namespace
 
+std::string WhyNoFault(const absl::Status& error) {
+  return absl::StrCat(error.message(),
+                      RanOutOfTrips(error)
+                          ? ", which may be right: a loop's condition depends "
+                            "on a value that XLA has some freedom in"
+                          : "");
+}
+
 std::optional<Fault> FaultOf(const absl::StatusOr<Literal>& actual,
                              const Expectation& expectation) {
+  if (RanOutOfTrips(actual.status()) && expectation.AllowsAnEndlessLoop())
+    return std::nullopt;
   if (!actual.ok()) return FaultOfError(actual.status());
   std::optional<Mismatch> mismatch = expectation.Compare(*actual);
   if (!mismatch.has_value()) return std::nullopt;

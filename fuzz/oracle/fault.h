@@ -29,6 +29,10 @@ struct Fault {
 std::optional<Fault> FaultOf(const absl::StatusOr<Literal>& actual,
                              const Expectation& expectation);
 
+// The reason to give for not judging a run, if FaultOf finds no fault in its
+// error.
+std::string WhyNoFault(const absl::Status& error);
+
 }  // namespace hlofuzz
 
 #endif  // HLOFUZZ_FUZZ_ORACLE_FAULT_H_

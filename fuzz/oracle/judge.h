@@ -35,8 +35,7 @@ struct JudgeOptions {
   StageObserver observer;
   // Makes it a finding if a pass declines the module as unsupported, adds an op
   // that the interpreter cannot run, changes a sealed computation
-  // (sealed_bodies.h), replaces a protected op (protected_ops.h), or makes the
-  // module a thousand times slower.
+  // (sealed_bodies.h), or replaces a protected op (protected_ops.h).
   bool strict = false;
   // Where the allowed ranges are too wide to show an error, also judges by the
   // program's measured rounding noise, and by cutting the program into pieces.

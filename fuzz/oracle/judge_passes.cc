@@ -33,7 +33,7 @@ class StrictCheckers {
   ProtectedOps protected_;
 };
 
-// The most steps that the rewritten module may take with --strict. Code that
+// The most steps that the rewritten form of a growth hazard may take. Code that
 // the original did not run counts too, since a sound pass may hoist heavy work
 // out of a loop of no trips.
 int64_t StepLimitAfterPasses(const Trial& trial) {
@@ -92,7 +92,7 @@ std::optional<Verdict> JudgeEachPass(Trial& trial) {
           {kind::kError, absl::StrCat("the rewritten module cannot run: ",
                                       now.status().message())},
           pass->name);
-    if (!now.ok()) return trial.Unjudged(now.status().message());
+    if (!now.ok()) return trial.Unjudged(WhyNoFault(now.status()));
     trial.NoteReach(*expectation, *now);
     trial.exact = *now;
     trial.exhibits.ShowArrays("expected.npz", trial.exact);
@@ -126,13 +126,13 @@ std::optional<Verdict> FindPassThatOpensResult(Trial& trial) {
 std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
   PassRunner runner(module);
   const Module& original = *trial.test_case.module;
-  const bool has_nest_or_chain = HasNestOrChain(original);
+  const bool has_growth_hazard = HasGrowthHazard(original);
   for (const Pass* pass : trial.pipeline) {
     // Several passes may each grow a nest within their limits, and together
     // make it so large that the last one seems to hang.
-    if (has_nest_or_chain &&
+    if (has_growth_hazard &&
         module.instruction_count() > 2 * original.instruction_count())
-      return trial.Unjudged("a pass has doubled the size of a nest or chain");
+      return trial.Unjudged("a pass has doubled the size of a growth hazard");
     const StepListener listener([&](const Module&, absl::string_view step) {
       if (std::ranges::count(pass->rules, step) > 0)
         trial.verdict.rules.emplace_back(step);
@@ -141,7 +141,7 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
     if (trial.options.strict) checkers.emplace(module);
     const absl::StatusOr<bool> changed = RunPass(trial, *pass, runner, module);
     if (Declines(changed.status()) &&
-        (!trial.options.strict || has_nest_or_chain))
+        (!trial.options.strict || has_growth_hazard))
       return trial.Unjudged(changed.status().message());
     if (!changed.ok()) {
       return trial.Found(
@@ -166,7 +166,8 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
 }
 
 std::optional<Verdict> JudgePasses(Trial& trial, const Module& rewritten) {
-  if (trial.options.strict) trial.step_limit = StepLimitAfterPasses(trial);
+  if (HasGrowthHazard(*trial.test_case.module))
+    trial.step_limit = StepLimitAfterPasses(trial);
   const absl::StatusOr<Literal> result =
       trial.Interpret(rewritten, Keeps::kEveryBit);
   if (!result.ok() || FindMismatch(trial.exact, *result).has_value()) {

@@ -178,7 +178,7 @@ Verdict JudgeTarget(Trial& trial, const Case& rewritten) {
   }
   if (!fault.has_value())
     return actual.ok() ? trial.Agrees()
-                       : trial.Unjudged(actual.status().message());
+                       : trial.Unjudged(WhyNoFault(actual.status()));
   if (fault->kind == kind::kInternal) return trial.Found(*fault, kRangesStage);
 
   if (actual.ok()) {

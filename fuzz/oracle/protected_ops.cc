@@ -15,11 +15,21 @@ std::string FormOf(const Instruction& op) {
   if (op.Is(Opcode::kOptBarrier)) return "opt-barrier";
   if (op.Is(Opcode::kRng))
     return absl::StrCat("rng of ", NameOf(op.shape().type()));
+  const auto with = [&](absl::string_view attribute) {
+    return absl::StrCat(op.opcode_name(), " with ", attribute, "=",
+                        op.attributes().OpaqueText(attribute));
+  };
   if (op.directives().result_accuracy.has_value())
-    return absl::StrCat(op.opcode_name(), " with a result_accuracy");
+    return with(directive::kResultAccuracy);
   if (op.directives().algorithm != DotAlgorithm::kUnset)
-    return absl::StrCat(op.opcode_name(), " with an algorithm");
+    return with(directive::kAlgorithm);
   return "";
+}
+
+bool IsConstantInEffect(const Instruction* value) {
+  while (value->Is(Opcode::kCopy) || value->Is(Opcode::kBroadcast))
+    value = value->operand(0);
+  return value->Is(Opcode::kConstant);
 }
 
 }  // namespace
@@ -30,8 +40,8 @@ ProtectedOps::ProtectedOps(const Module& module) {
       const std::string form = FormOf(*op);
       if (form.empty()) continue;
       for (const auto [reader, index] : op->uses())
-        reads_[reader].push_back({reader->operand_count(), index, form,
-                                  !op->Is(Opcode::kOptBarrier)});
+        reads_[reader].push_back({reader->name(), reader->operand_count(),
+                                  index, form, !op->Is(Opcode::kOptBarrier)});
     }
   }
 }
@@ -42,16 +52,18 @@ absl::Status ProtectedOps::CheckKeptIn(const Module& module) const {
   std::vector<const Instruction*> readers;
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions()) {
-      forms.insert(FormOf(*op));
+      if (op->is_root() || !op->uses().empty()) forms.insert(FormOf(*op));
       if (reads_.contains(op)) readers.push_back(op);
     }
   }
   for (const Instruction* reader : readers) {
     for (const Read& read : reads_.at(reader)) {
       // A fusion drops the operands that it no longer needs.
-      if (reader->operand_count() != read.operand_count) continue;
+      if (reader->name() != read.reader_name ||
+          reader->operand_count() != read.operand_count)
+        continue;
       const bool is_folded =
-          read.may_fold && reader->operand(read.index)->Is(Opcode::kConstant);
+          read.may_fold && IsConstantInEffect(reader->operand(read.index));
       HLO_CHECKER_REQUIRES("protected", is_folded || forms.contains(read.form),
                            "the ", read.form, " that ", Describe(*reader),
                            " read is gone");

@@ -26,11 +26,14 @@ class ProtectedOps {
   explicit ProtectedOps(const Module& module);
 
   // The checker named "protected". It fails if a reader of a protected op is
-  // still in `module`, but no op like the one that it read.
+  // still in `module`, but no op like the one that it read is in use. So it
+  // misses a pass that replaces the readers too, or that leaves a second such
+  // op elsewhere.
   absl::Status CheckKeptIn(const Module& module) const;
 
  private:
   struct Read {
+    std::string reader_name;
     int64_t operand_count;
     int64_t index;
     // Such as "rng of bf16". Ops of the same form count as alike.
@@ -39,7 +42,8 @@ class ProtectedOps {
     bool may_fold;
   };
 
-  // By reader. A pass may free one, so the keys are never dereferenced.
+  // By reader. A pass may free one and use its address again, so the keys are
+  // never dereferenced, and the reader's name must match too.
   absl::flat_hash_map<const Instruction*, std::vector<Read>> reads_;
 };
 

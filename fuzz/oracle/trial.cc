@@ -13,8 +13,8 @@ namespace hlofuzz {
 namespace {
 
 // A rewritten module whose loops take this many times the trips of the
-// original's, and this many more, is taken never to end. Steps would not do:
-// a sound pass may hoist heavy work out of a loop that never runs.
+// original's, and this many more, is taken never to end. Steps would not do
+// for every module: a sound pass may make one much slower to interpret.
 constexpr int64_t kTripFactorOfAHang = 100;
 constexpr int64_t kTripsToSpare = 10'000;
 
@@ -42,7 +42,8 @@ absl::Status CheckSameCollectives(const std::vector<std::string>& now,
                    wanted == before.end() ? "none" : *wanted));
 }
 
-// Like Evaluate, but it is a hang if the module takes more than `step_limit`.
+// Like Evaluate, but it is a hang if the module takes more than `step_limit`
+// steps, or runs out of memory.
 absl::StatusOr<Evaluation> EvaluateWithin(std::optional<int64_t> step_limit,
                                           const Module& module,
                                           absl::Span<const Literal> inputs,
@@ -56,8 +57,7 @@ absl::StatusOr<Evaluation> EvaluateWithin(std::optional<int64_t> step_limit,
   if (!absl::IsResourceExhausted(run.status()) || RanOutOfTrips(run.status()))
     return run;
   return absl::DeadlineExceededError(
-      absl::StrCat("the rewritten module takes over ", *step_limit,
-                   " steps, which is far more than the original"));
+      "the rewritten module takes far more steps or memory than the original");
 }
 
 }  // namespace

@@ -67,7 +67,8 @@ struct Trial {
   Verdict verdict = {};
   // The channel of each collective that device 0 ran, in order.
   std::vector<std::string> collectives = {};
-  // If set, Interpret reports a module that takes more steps as a hang.
+  // Set for a growth hazard (generator/hazards/hazards.h). Interpret reports a
+  // module that takes more steps as a hang.
   std::optional<int64_t> step_limit = std::nullopt;
 };
 

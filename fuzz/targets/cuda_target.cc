@@ -65,9 +65,8 @@ class KernelTarget final : public Target {
     return absl::OkStatus();
   }
 
-  void Rehearse(const Module& module) const override {
-    Build(module).IgnoreError();
-  }
+  // Kernels lowers the module and prints it, so it covers both.
+  void Rehearse(const Module& module) const override { Kernels(module); }
 
   void Foresee(absl::Span<const std::unique_ptr<Module>> modules) override {
     std::vector<gpu::DefinitionPtr> kernels;

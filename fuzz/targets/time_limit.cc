@@ -17,7 +17,7 @@ constexpr double kMaxFactor = 100;
 
 double TimeFactorOf(const Module& module) {
   // These test that no pass takes as long as inlining them would.
-  if (HasNestOrChain(module)) return 1;
+  if (HasGrowthHazard(module)) return 1;
   std::vector<double> factors(module.id_limit());
   for (const Computation* computation : module.PostOrder()) {
     double factor = 0;

@@ -73,6 +73,9 @@ InstructionList ValuesToHoist(const TupleLoop& loop, Effects& effects) {
 }
 
 bool HoistInvariants(const TupleLoop& loop, Rewriter& rewriter) {
+  // Each caller of a shared body gets a copy of what is hoisted, and may be in
+  // such a body itself.
+  if (!IsCheapToInline(loop.body())) return false;
   const InstructionList values = ValuesToHoist(loop, rewriter.effects());
   if (values.empty() || !loop.MayRebuild(rewriter.effects())) return false;
   Cloner before_loop(loop.body(), *loop.instruction().parent());

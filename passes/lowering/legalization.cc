@@ -7,9 +7,7 @@
 // - There are no annotations, no dead code, and no tiles or memory spaces.
 
 #include <algorithm>
-#include <ranges>
 
-#include "absl/container/flat_hash_set.h"
 #include "base/status.h"
 #include "ir/custom_call/registry.h"
 #include "ir/graph/async_steps.h"
@@ -18,6 +16,7 @@
 #include "passes/calls/call_inliner.h"
 #include "passes/inserter.h"
 #include "passes/leaves.h"
+#include "passes/lowering/recomputation.h"
 #include "passes/lowering/stages.h"
 #include "passes/pass.h"
 #include "passes/rewriter.h"
@@ -64,34 +63,6 @@ bool InlineIfFused(Instruction* op) {
                        op->parent()->UniqueCaller(Opcode::kFusion) != nullptr;
   if (inlines) Inline(op);
   return inlines;
-}
-
-// A kernel computes a member anew for each index that it is read at. Those that
-// are read only by elementwise ops are computed once for all of these.
-bool RecomputesTooOften(const Computation& fused) {
-  constexpr int64_t kMaxEvaluations = 64;
-  // By id: how often it is read at another index, and those so read that need
-  // it.
-  std::vector<int64_t> reads(fused.id_limit());
-  std::vector<absl::flat_hash_set<int64_t>> needed_by(fused.id_limit());
-  reads[fused.root()->id()] = 1;
-  const std::vector<Instruction*> order = fused.PostOrder();
-  for (const Instruction* member : std::views::reverse(order)) {
-    if (member->operands().empty()) continue;
-    absl::flat_hash_set<int64_t>& needers = needed_by[member->id()];
-    if (reads[member->id()] > 0) needers.insert(member->id());
-    int64_t evaluations = 0;
-    for (const int64_t needer : needers) evaluations += reads[needer];
-    if (evaluations > kMaxEvaluations) return true;
-    for (const Instruction* operand : member->operands()) {
-      if (HasTrait(member->opcode(), kElementwise) || ForwardsLeaves(*member)) {
-        needed_by[operand->id()].insert(needers.begin(), needers.end());
-      } else {
-        reads[operand->id()] += evaluations;
-      }
-    }
-  }
-  return false;
 }
 
 bool DefuseIfNeeded(Instruction* op, const LoweringOptions& options) {

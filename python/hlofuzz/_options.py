@@ -46,8 +46,8 @@ class Options:
     """For cuda-host (default: the one that built hlofuzz)."""
 
     strict: bool | None = None
-    """Also report a pass that declines a module, makes one that cannot run, or changes the body of
-    a custom fusion or the like."""
+    """Also report a pass that declines a module, makes one that cannot run, changes the body of a
+    custom fusion or the like, or drops a barrier or an accuracy."""
 
     timeout: float | str | None = None
     """A pass or a target that takes longer hangs (default: 20s)."""

@@ -7,6 +7,7 @@
 
 #include "fuzz/findings/op_labels.h"
 #include "fuzz/generator/generator.h"
+#include "fuzz/generator/hazards/towers.h"
 #include "fuzz/oracle/judge.h"
 #include "fuzz/targets/interp_target.h"
 #include "fuzz/targets/time_limit.h"
@@ -42,7 +43,7 @@ std::string KindOfNest(const Module& module) {
 // One case for each KindOfNest.
 std::map<std::string, Case> Nests() {
   std::map<std::string, Case> nests;
-  for (int i = 0; i < 800; ++i) {
+  for (int i = 0; i < 1000; ++i) {
     Case generated = HazardNumber(i);
     nests.try_emplace(KindOfNest(*generated.module), std::move(generated));
   }
@@ -59,9 +60,9 @@ TEST(HazardsTest, CasesAreValidAndReadBack) {
     const std::string text = PrintModule(module);
     const auto again = ParseValid(text);
     EXPECT_EQ(PrintModule(*again), text) << i;
-    EXPECT_EQ(HasNestOrChain(*again), HasNestOrChain(module)) << i;
-    if (HasNestOrChain(module))
-      kinds.insert(KindOfNest(module).empty() ? "chain" : "nest");
+    EXPECT_EQ(HasGrowthHazard(*again), HasGrowthHazard(module)) << i;
+    if (HasGrowthHazard(module))
+      kinds.insert(KindOfNest(module).empty() ? "other growth" : "nest");
     if (HasInstruction(module, [](const Instruction& op) {
           return std::ranges::any_of(
               op.Get(attr::kWindow),
@@ -75,14 +76,24 @@ TEST(HazardsTest, CasesAreValidAndReadBack) {
       kinds.insert("unknown caller");
     if (text.find(std::string(kFailingTarget)) != std::string::npos)
       kinds.insert("trap");
-    if (!HasNestOrChain(module) &&
+    if (!HasGrowthHazard(module) &&
         HasInstruction(module, [](const Instruction& op) {
           return op.Is(Opcode::kFusion) && !op.callee()->has_single_call_site();
         }))
       kinds.insert("shared fusion");
   }
-  EXPECT_THAT(kinds, ElementsAre("chain", "elided", "large stride", "nest",
-                                 "shared fusion", "trap", "unknown caller"));
+  EXPECT_THAT(kinds,
+              ElementsAre("elided", "large stride", "nest", "other growth",
+                          "shared fusion", "trap", "unknown caller"));
+}
+
+TEST(HazardsTest, ATowerRepeatsOpsOnTheirOwnResult) {
+  const auto module = ParseValid("x = s32[2] parameter(0)  r = add(x, x)");
+  Choices choices(0);
+  const InstructionList storeys = AddTower(*module->entry(), choices);
+  ASSERT_GE(storeys.size(), 30);
+  module->entry()->set_root(storeys[2]);
+  EXPECT_EQ(ResultOf(*module, {"s32[2] {1, 2}"}), "{16, 32}");
 }
 
 TEST(HazardsTest, AShareLeavesTheOtherCasesAsTheyAre) {

@@ -46,6 +46,36 @@ TEST(JudgeTest, BlamesTheTargetIfNoPassIsWrong) {
       HasSubstr("wrong-result in zeros: output 0 at [] is 0, expected 3"));
 }
 
+class HangingTarget final : public Target {
+  absl::string_view name() const override { return "hangs"; }
+  absl::StatusOr<Literal> Run(const Module& /*module*/,
+                              absl::Span<const Literal> /*inputs*/,
+                              const Budget& budget) override {
+    return OutOfTrips(budget, "the loop");
+  }
+};
+
+TEST(JudgeTest, ALoopThatEndsOnlyByTheSignOfANanMayHang) {
+  const auto judge_adding = [](absl::string_view step) {
+    HangingTarget target;
+    return Judge({.module = ParseValid(absl::StrCat(R"(
+      body { ROOT a = f32[] add(f32[] parameter(0), f32[] constant()",
+                                                    step, R"()) }
+      test {
+        ROOT c = pred[] compare(f32[] parameter(0), f32[] constant(1)),
+                        direction=LT, type=TOTALORDER
+      }
+      ENTRY main {
+        ROOT w = f32[] while(f32[] constant(0)), condition=test, body=body
+      })"))},
+                 {}, target);
+  };
+  EXPECT_EQ(judge_adding("2").kind, kind::kHang);
+  const Verdict open = judge_adding("-nan");
+  EXPECT_EQ(open.outcome, Verdict::Outcome::kUnjudged);
+  EXPECT_THAT(open.detail, HasSubstr("which may be right"));
+}
+
 TEST(JudgeTest, DoesNotAgreeWhereNothingWasCompared) {
   InterpTarget target;
   for (const char* text : {"r = s32[0] constant({})", "r = u32[] new-op()"}) {

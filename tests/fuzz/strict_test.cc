@@ -1,4 +1,4 @@
-// What --strict reports beyond a wrong result.
+// What --strict and growth hazards report beyond a wrong result.
 
 #include "fuzz/generator/seeded_inputs.h"
 #include "fuzz/oracle/judge.h"
@@ -51,11 +51,11 @@ TEST(StrictTest, ABarrierMayBeCopiedButNotBypassedOrFolded) {
 
 TEST(StrictTest, AnAccurateFunctionMayBeFoldedButNotMadePlain) {
   constexpr char kText[] = R"(
-    old = f32[] exponential(f32[] constant(0)), result_accuracy={mode=highest}
-    r = add(old, f32[] parameter(0)))";
+    old = exponential(f32[2] constant({0, 0})), result_accuracy={mode=highest}
+    r = add(old, f32[2] parameter(0)))";
   EXPECT_EQ(JudgeReplacing(kText, One).kind, "");
   EXPECT_THAT(JudgeReplacing(kText, Plain).detail,
-              HasSubstr("the exponential with a result_accuracy"));
+              HasSubstr("the exponential with result_accuracy={mode=highest}"));
 }
 
 TEST(StrictTest, RandomNumbersMustBeDrawnInTheirOwnType) {
@@ -85,20 +85,24 @@ Instruction* Detour(Instruction& old) {
   return add.Reshape(add.SliceAlong(many, 0, {0, 1}), {});
 }
 
-TEST(StrictTest, AModuleThatGetsFarSlowerIsAHang) {
-  constexpr char kText[] = "old = copy(s8[] parameter(0))";
+constexpr char kGrowthHazard[] = R"(
+  HloModule growth_hazard
+  ENTRY main { ROOT old = copy(s8[] parameter(0)) })";
+
+TEST(StrictTest, AGrowthHazardThatGetsFarSlowerIsAHang) {
   constexpr int64_t kFar = int64_t{1} << 40;
-  EXPECT_EQ(JudgeReplacing(kText, Detour<100'000>).kind, "");
-  EXPECT_EQ(JudgeReplacing(kText, Detour<kFar>, {}).outcome,
-            Verdict::Outcome::kUnjudged);
-  const Verdict slow = JudgeReplacing(kText, Detour<100'000'000>);
+  EXPECT_EQ(JudgeReplacing(kGrowthHazard, Detour<100'000>).kind, "");
+  EXPECT_EQ(
+      JudgeReplacing("old = copy(s8[] parameter(0))", Detour<kFar>).outcome,
+      Verdict::Outcome::kUnjudged);
+  const Verdict slow = JudgeReplacing(kGrowthHazard, Detour<100'000'000>);
   EXPECT_EQ(slow.kind, kind::kHang);
   EXPECT_EQ(slow.blame, "replaces");
-  EXPECT_EQ(JudgeReplacing(kText, Detour<kFar>).kind, kind::kHang);
+  EXPECT_EQ(JudgeReplacing(kGrowthHazard, Detour<kFar>).kind, kind::kHang);
 }
 
 TEST(StrictTest, RunningOutOfAUsersSmallBudgetIsNoFinding) {
-  EXPECT_EQ(JudgeReplacing("old = copy(s8[] parameter(0))", Detour<100'000>,
+  EXPECT_EQ(JudgeReplacing(kGrowthHazard, Detour<100'000>,
                            {.budget = {.steps = 10'000}, .strict = true})
                 .outcome,
             Verdict::Outcome::kUnjudged);

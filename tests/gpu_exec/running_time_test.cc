@@ -26,7 +26,7 @@ constexpr char kPricedCallees[] = R"(
     x = f32[4000] parameter(0)
     zero = f32[] constant(0)
     s = reduce(x, zero), dimensions={0}, to_apply=sum
-    r = f32[4000] broadcast(s), dimensions={}
+    r = f32[60] broadcast(s), dimensions={}
   })";
 
 // The estimate for an entry computation, in steps of one processor.
@@ -78,8 +78,8 @@ TEST(RunningTimeTest, FollowsTheKernelAndNotTheInterpreter) {
 TEST(RunningTimeTest, CountsWhatIsComputedAgainForEachElement) {
   EXPECT_THAT(EstimatedSteps(R"(
                 x = f32[4000] parameter(0)
-                r = f32[4000] fusion(x), kind=kLoop, calls=sum_in_a_broadcast)"),
-              IsAFewStepsEach(4000.0 * 4000));
+                r = f32[60] fusion(x), kind=kLoop, calls=sum_in_a_broadcast)"),
+              IsAFewStepsEach(60.0 * 4000));
   EXPECT_THAT(EstimatedSteps(R"(
                 x = f32[4000] parameter(0)
                 r = map(x), dimensions={0}, to_apply=long_sum)"),

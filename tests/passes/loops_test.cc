@@ -190,6 +190,38 @@ TEST(InvariantCodeMotionTest, HeavyWorkFromALoopThatNeverRunsIsNoHang) {
       1);
 }
 
+TEST(InvariantCodeMotionTest, DoesNotDoubleAtEachLevelOfSharedBodies) {
+  constexpr int kLevels = 14;
+  std::string text = R"(
+    test {
+      s = (s32[]) parameter(0)
+      i = get-tuple-element(s), index=0
+      r = compare(i, s32[] constant(0)), direction=LT
+    }
+    body0 {
+      s = (s32[]) parameter(0)
+      i = get-tuple-element(s), index=0
+      r = tuple(add(i, negate(s32[] constant(-3))))
+    })";
+  for (int level = 1; level <= kLevels; ++level) {
+    absl::SubstituteAndAppend(&text, R"(
+      body$1 {
+        s = (s32[]) parameter(0)
+        i = get-tuple-element(s), index=0
+        a = while(tuple(i)), condition=test, body=body$0
+        b = while(a), condition=test, body=body$0
+        j = get-tuple-element(b), index=0
+        r = tuple(j)
+      })",
+                              level - 1, level);
+  }
+  absl::SubstituteAndAppend(&text, R"(
+    ENTRY main { r = while((s32[]) parameter(0)), condition=test, body=body$0 })",
+                            kLevels);
+  const auto module = Rewritten("while-invariant-code-motion", text);
+  EXPECT_LT(CountOps(*module, Opcode::kNegate), 1 << (kLevels - 3));
+}
+
 TEST(InvariantCodeMotionTest, LeavesWhatVariesOrIsFreeOrMayFail) {
   for (const char* sum : {"add(k, sine(sum))", "add(sum, f32[2] reshape(k))",
                           "f32[2] custom-call(k), custom_call_target=\"f\""}) {

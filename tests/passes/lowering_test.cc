@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/substitute.h"
 #include "gpu_exec/executable.h"
 #include "passes/lowering/program.h"
 #include "passes/lowering/stages.h"
@@ -51,6 +52,40 @@ int64_t CopiesInTheBody(const Lowering& lowering) {
   return std::ranges::count(
       ComputationNamed(*lowering.module, "body")->instructions(), Opcode::kCopy,
       &Instruction::opcode);
+}
+
+// Whether lowering keeps a fusion that applies `step` again and again. In
+// `step`, $0 is the number of the value that it reads, and $1 that of its own.
+bool KeepsFusionOf(absl::string_view step, int times) {
+  std::string steps;
+  for (int i = 0; i < times; ++i)
+    absl::SubstituteAndAppend(&steps, step, i, i + 1);
+  const Lowering lowering = Lowered(absl::StrCat(R"(
+    sum { r = add(s32[] parameter(0), s32[] parameter(1)) }
+    fused {
+      v0 = s32[16,2] parameter(0)
+      table = s32[4,4,2] parameter(1))",
+                                                 steps, R"(
+    }
+    ENTRY main {
+      r = s32[16,2] fusion(s32[16,2] parameter(0), s32[4,4,2] parameter(1)),
+                    kind=kLoop, calls=fused
+    })"));
+  return CountOps(*lowering.module, Opcode::kFusion) == 1;
+}
+
+TEST(LoweringTest, TakesApartAFusionWhoseCostMultipliesWithEachMember) {
+  constexpr char kGather[] = R"(
+    v$1 = gather(table, v$0), offset_dims={1}, collapsed_slice_dims={0,1},
+          start_index_map={0,1}, index_vector_dim=1, slice_sizes={1,1,2})";
+  EXPECT_TRUE(KeepsFusionOf(kGather, 4));
+  EXPECT_FALSE(KeepsFusionOf(kGather, 12));
+  constexpr char kReduce[] = R"(
+    r$1 = reduce(v$0, s32[] constant(0)), dimensions={0}, to_apply=sum
+    v$1 = s32[16,2] broadcast(r$1), dimensions={1})";
+  EXPECT_TRUE(KeepsFusionOf(kReduce, 1));
+  EXPECT_FALSE(KeepsFusionOf(kReduce, 3));
+  EXPECT_TRUE(KeepsFusionOf("\nv$1 = reverse(v$0), dimensions={0}", 40));
 }
 
 TEST(LoweringTest, ALoopUpdatesItsStateInPlace) {

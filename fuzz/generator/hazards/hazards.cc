@@ -2,6 +2,7 @@
 
 #include "fuzz/generator/hazards/large_strides.h"
 #include "fuzz/generator/hazards/scalar_code.h"
+#include "fuzz/generator/hazards/towers.h"
 #include "fuzz/generator/hazards/unknown_ops.h"
 #include "fuzz/generator/near_misses/editor.h"
 #include "ir/builder/loops.h"
@@ -10,7 +11,7 @@
 namespace hlofuzz {
 namespace {
 
-constexpr char kNameWithNestOrChain[] = "nest_or_chain";
+constexpr char kNameOfGrowthHazard[] = "growth_hazard";
 
 using ScalarCode = decltype(&AddNest);
 
@@ -86,13 +87,28 @@ bool ShareFusedComputations(Computation& entry, Choices& choices) {
   return has_shared;
 }
 
+// Returns false if no ops of the entry suit a tower.
+bool ReturnATower(Module& module, Choices& choices) {
+  Computation& entry = *module.entry();
+  const InstructionList storeys = AddTower(entry, choices);
+  if (storeys.empty()) return false;
+  // A pass may treat a value with a second user quite differently.
+  AddResult(entry, choices.Percent(30) ? Inserter(*entry.root()).Tuple(storeys)
+                                       : storeys.back());
+  return true;
+}
+
 }  // namespace
 
 void AddHazard(Case& test_case, Choices& choices) {
   Module& module = *test_case.module;
   if (choices.Percent(50) && ShareFusedComputations(*module.entry(), choices))
     return;
-  if (choices.Percent(30) && EnlargeStrides(module, choices)) return;
+  if ((choices.Percent(30) && EnlargeStrides(module, choices)) ||
+      (choices.Percent(25) && ReturnATower(module, choices))) {
+    module.mutable_header().name = kNameOfGrowthHazard;
+    return;
+  }
   if (choices.Percent(35)) {
     MakeOpsUnknown(module, choices);
   } else if (choices.Percent(20)) {
@@ -100,7 +116,7 @@ void AddHazard(Case& test_case, Choices& choices) {
                choices.Percent(50) ? InUntakenBranch : InLoopOfNoTrips, AddTrap,
                choices);
   } else {
-    module.mutable_header().name = kNameWithNestOrChain;
+    module.mutable_header().name = kNameOfGrowthHazard;
     if (choices.Percent(25)) {
       AddGuarded(test_case, Unguarded, AddQuickNest, choices);
     } else {
@@ -111,8 +127,8 @@ void AddHazard(Case& test_case, Choices& choices) {
   module.Compact();
 }
 
-bool HasNestOrChain(const Module& module) {
-  return module.header().name == kNameWithNestOrChain;
+bool HasGrowthHazard(const Module& module) {
+  return module.header().name == kNameOfGrowthHazard;
 }
 
 }  // namespace hlofuzz

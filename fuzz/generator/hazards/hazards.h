@@ -8,6 +8,7 @@
 // run, look into or change without care:
 //
 //   a nest, a chain or a trap   see scalar_code.h
+//   a tower                     see towers.h
 //   large strides               see large_strides.h
 //   unknown ops                 see unknown_ops.h
 //   shared fusions              a fusion's computation has a second caller
@@ -19,9 +20,10 @@ namespace hlofuzz {
 // Adds one random hazard to a case for one device.
 void AddHazard(Case& test_case, Choices& choices);
 
-// Whether AddHazard gave `module` a nest or a chain. A pass may rightly decline
-// such a module, but may not take more time or memory on it than on any other.
-bool HasNestOrChain(const Module& module);
+// Whether AddHazard gave `module` a *growth hazard*: a nest, a chain, a tower
+// or large strides. A pass may rightly decline such a module. It may not take
+// more time or memory on it than on any other, nor make it far slower to run.
+bool HasGrowthHazard(const Module& module);
 
 }  // namespace hlofuzz
 

@@ -16,8 +16,12 @@ Instruction* ChainFrom(Builder& builder, Instruction* x, int64_t length,
                        Choices& choices) {
   using enum Opcode;
   Choices opcodes = choices.Fork();
-  Instruction* before =
-      choices.Percent(50) ? x : WordOf(builder, choices.Between(2, 9));
+  Instruction* before = x;
+  if (choices.Percent(60)) {
+    before = WordOf(builder, choices.Between(2, 9));
+    // An op on a constant invites a pass to hoist it.
+    if (choices.Percent(50)) before = builder.Op(kNegate, {before});
+  }
   for (int64_t i = 0; i < length; ++i) {
     const Opcode opcode = opcodes.OneOf({kAdd, kMultiply, kXor, kMaximum});
     before = std::exchange(x, builder.Op(opcode, {x, before}));
@@ -124,7 +128,8 @@ class Nest {
   int64_t trips_;
   // A pass that expands only the other callers need not decline such a nest.
   bool has_calls_between_;
-  // The operand of each conditional that differs from the others, if below 3.
+  // The operand of each conditional that differs from the others. It may be
+  // past the last one.
   int64_t odd_operand_;
   Computation* condition_ = nullptr;
 };
