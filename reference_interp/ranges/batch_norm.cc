@@ -7,7 +7,8 @@
 #include "reference_interp/ranges/range_ops.h"
 
 // XLA expands these ops in their own type, and multiplies out their brackets.
-// The formulas here are the multiplied-out ones, whose errors are the larger.
+// The formulas here are the multiplied-out ones, whose errors are usually the
+// larger.
 
 namespace hlofuzz::ranges {
 namespace {
@@ -127,9 +128,14 @@ absl::StatusOr<Value> BatchNormTraining(const RangeCall& call) {
     const Feature feature(call, f);
     const auto x = [&](int64_t i) { return feature.At(0, i); };
     const Number mean = feature.Sum(x) / feature.count();
-    const Number variance = feature.Sum([&](int64_t i) {
-      return x(i) * x(i);
-    }) / feature.count() - mean * mean;
+    const auto square = [&](int64_t i) { return x(i) * x(i); };
+    const auto centered_square = [&](int64_t i) {
+      return (x(i) - mean) * (x(i) - mean);
+    };
+    // Each centered term may be rounded even where all squares are exact.
+    const Number variance =
+        (feature.Sum(square) / feature.count() - mean * mean)
+            .Or(feature.Sum(centered_square) / feature.count());
     feature.Normalize(mean, variance, result);
     means.Set(f, mean.range);
     variances.Set(f,
