@@ -173,8 +173,13 @@ absl::StatusOr<bool> NormalizeCustomCalls(Module& module) {
   }
   Rewriter rewriter(module);
   for (const auto& [call, form] : plans) {
-    if (!call->is_removed() && !call->parent()->is_removed())
-      Flatten(call, form, rewriter);
+    const Computation& computation = *call->parent();
+    if (call->is_removed() || computation.is_removed()) continue;
+    Flatten(call, form, rewriter);
+    // The flat call no longer reads an empty tuple.
+    Instruction* fusion = computation.UniqueCaller(Opcode::kFusion);
+    if (fusion != nullptr && computation.has_single_call_site())
+      rewriter.TidyFusion(*fusion);
   }
   return !plans.empty();
 }

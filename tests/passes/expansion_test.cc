@@ -176,6 +176,23 @@ TEST(CustomCallNormalizationTest, AFlatCallNeedsAPlaceForEachArray) {
               HasSubstr("input_placements has 2 entries, for 3 arrays"));
 }
 
+TEST(CustomCallNormalizationTest, LeavesNoUnusedEmptyTupleInAFusion) {
+  const auto module = Rewritten("custom-call-normalization", R"(
+    fused {
+      none = () parameter(0)
+      pair = ((), f32[2]) parameter(1)
+      call = (((), f32[2]), ()) custom-call(none, pair), custom_call_target="hlofuzz.reverse"
+      back = get-tuple-element(call), index=0
+      r = get-tuple-element(back), index=1
+    }
+    ENTRY main {
+      none = () tuple()
+      pair = tuple(none, f32[2] parameter(0))
+      r = f32[2] fusion(none, pair), kind=kLoop, calls=fused
+    })");
+  EXPECT_EQ(module->entry()->root()->operand_count(), 1);
+}
+
 TEST(CustomCallNormalizationTest, RefusesByNameAndChangesNothing) {
   for (const char* attributes :
        {R"(frontend_attributes={input_placements="d,d,d,d"})",
