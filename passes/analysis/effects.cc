@@ -5,13 +5,14 @@
 namespace hlofuzz {
 
 Effects::Summary Effects::Of(const Instruction& instruction) {
-  // Nothing is known of when an unmodelled op fails, and a dynamic size may be
-  // past its bound.
+  // Nothing is known of when an unmodelled op fails. A dynamic size may be past
+  // its bound, or may differ from a size that is declared static.
   Summary summary = {
       .side_effects = HasOwnSideEffects(instruction),
       .may_not_finish = instruction.Is(Opcode::kCustomCall) ||
                         instruction.Is(Opcode::kOpaque) ||
                         instruction.Is(Opcode::kWhile) ||
+                        instruction.Is(Opcode::kSetDimensionSize) ||
                         instruction.shape().is_dynamic(),
       .hides_its_value = HasTrait(instruction.opcode(), kDependsOnDevice) ||
                          instruction.Is(Opcode::kOptBarrier),

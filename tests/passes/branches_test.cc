@@ -111,5 +111,19 @@ TEST(ConditionalSimplifierTest, DoesNotSpeculateABranchThatCallsMore) {
     })"));
 }
 
+TEST(ConditionalSimplifierTest, DoesNotSpeculateAChangeOfAStaticSize) {
+  EXPECT_FALSE(Changes("conditional-simplifier", R"(
+    same { x = f32[2] parameter(0) }
+    cuts {
+      r = f32[2] set-dimension-size(f32[2] parameter(0), s32[] constant(1)),
+                 dimensions={0}
+    }
+    ENTRY main {
+      p = pred[] parameter(0)
+      x = f32[2] parameter(1)
+      c = conditional(p, x, x), true_computation=cuts, false_computation=same
+    })"));
+}
+
 }  // namespace
 }  // namespace hlofuzz
