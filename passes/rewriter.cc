@@ -2,25 +2,42 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_set.h"
+#include "absl/container/inlined_vector.h"
 #include "base/status.h"
 #include "ir/directives/directives.h"
 #include "ir/limits.h"
 
 namespace hlofuzz {
+namespace {
+
+bool HasUnknownRules(const Instruction& caller) {
+  if (caller.Is(Opcode::kFusion))
+    return caller.Get(attr::kFusionKind) == FusionKind::kCustom;
+  return caller.Is(Opcode::kOpaque) || caller.Is(Opcode::kCustomCall) ||
+         caller.Is(Opcode::kAsyncStart) || caller.Is(Opcode::kScan);
+}
+
+}  // namespace
 
 bool IsRewritable(const Computation& computation) {
-  const auto forbids = [](const Instruction* caller) {
-    // A rewrite of a fusion may drop an operand, and so change its parent too.
-    if (caller->Is(Opcode::kFusion))
-      return caller->Get(attr::kFusionKind) == FusionKind::kCustom ||
-             !IsRewritable(*caller->parent());
-    return caller->Is(Opcode::kOpaque) || caller->Is(Opcode::kCustomCall) ||
-           caller->Is(Opcode::kAsyncStart) || caller->Is(Opcode::kScan);
-  };
-  return !computation.is_removed() &&
-         std::ranges::none_of(computation.call_sites(), [&](const auto& site) {
-           return forbids(site.member);
-         });
+  absl::InlinedVector<const Computation*, 4> pending = {&computation};
+  // Nested fusions that share their computations have exponentially many paths.
+  absl::flat_hash_set<const Computation*> seen;
+  while (!pending.empty()) {
+    const Computation* next = pending.back();
+    pending.pop_back();
+    if (next->is_removed()) return false;
+    for (const auto& site : next->call_sites()) {
+      const Instruction& caller = *site.member;
+      if (HasUnknownRules(caller)) return false;
+      // A rewrite of a fusion may drop an operand, and so change its parent
+      // too.
+      if (caller.Is(Opcode::kFusion) && seen.insert(caller.parent()).second)
+        pending.push_back(caller.parent());
+    }
+  }
+  return true;
 }
 
 bool IsPlaced(const Instruction& instruction) {
