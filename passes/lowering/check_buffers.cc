@@ -11,12 +11,41 @@
 #include <vector>
 
 #include "base/status.h"
+#include "ir/ops/op_table.h"
 #include "passes/leaves.h"
 #include "passes/lowering/in_place.h"
 #include "passes/lowering/stages.h"
 
 namespace hlofuzz {
 namespace {
+
+// Whether each element of the result of `kernel` depends on operand `number`
+// only by the element that lies at the same offset. This does not call
+// MayOverwrite, so that it can catch its faults.
+bool ReadsOnlyWhereItWrites(const Instruction& kernel, int64_t number) {
+  const Shape& read = kernel.operand(number)->shape();
+  const Shape& written = kernel.shape();
+  if (!read.is_array() || !written.is_array() ||
+      read.WithType(written.type()) != written ||
+      ByteSize(read) != ByteSize(written))
+    return false;
+  const auto is_pointwise = [&](const Instruction& op) {
+    return (HasTrait(op.opcode(), kElementwise) || op.Is(Opcode::kCopy)) &&
+           op.shape().dims() == read.dims();
+  };
+  if (!kernel.Is(Opcode::kFusion)) return is_pointwise(kernel);
+  const Computation& fused = *kernel.callee();
+  std::vector<bool> depends(fused.id_limit());
+  depends[fused.parameter(number)->id()] = true;
+  for (const Instruction* op : fused.PostOrder()) {
+    for (const Instruction* operand : op->operands()) {
+      if (!depends[operand->id()]) continue;
+      if (!is_pointwise(*op)) return false;
+      depends[op->id()] = true;
+    }
+  }
+  return true;
+}
 
 class Rehearsal {
  public:
@@ -127,7 +156,7 @@ class Rehearsal {
       const bool must_share = i < UpdatedOperandCount(op);
       const int64_t leaf = must_share ? i : 0;
       const bool shares =
-          MayOverwrite(op, leaf, i) &&
+          (must_share || ReadsOnlyWhereItWrites(op, i)) &&
           buffers_.offsets.at(op.operand(i))[0] == results[leaf];
       HLO_REQUIRE(shares || !must_share, reader, " does not lie where %",
                   op.operand(i)->name(), " does, which it updates");

@@ -79,6 +79,17 @@ bool DefuseIfNeeded(Instruction* op, const LoweringOptions& options) {
   return true;
 }
 
+// No rewrite may touch a custom fusion, since a library's kernel matches its
+// ops. This back end has no such kernels, and must make those ops legal too.
+void UnsealFusions(const Module& module) {
+  for (const Computation* computation : module.computations()) {
+    for (Instruction* op : computation->caller_instructions(Opcode::kFusion)) {
+      if (op->Get(attr::kFusionKind) == FusionKind::kCustom)
+        op->mutable_attributes().Set(attr::kFusionKind, FusionKind::kLoop);
+    }
+  }
+}
+
 Shape WithoutLayoutDetails(const Shape& array) {
   if (array.layout_details().empty()) return array;
   return Shape::Array(array.type(), array.dims())
@@ -122,6 +133,7 @@ absl::Status Legalize(Lowering& lowering) {
     return FindPass(pass)->run(module).status();
   };
   HLO_RETURN_IF_ERROR(CheckSizeWithOwnFusions(module));
+  UnsealFusions(module);
   HLO_RETURN_IF_ERROR(run("dce"));
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions())

@@ -20,7 +20,7 @@ absl::Status CheckCopies(const Lowering& lowering) {
 
 std::vector<LoweringStage> LoweringStages() {
   return {
-      {"legalization", Legalize},
+      {"legalization", Legalize, CheckLegality},
       {"layout-assignment", AssignLayouts, CheckLayouts},
       {"copy-insertion", InsertCopies, CheckLayouts},
       {"scheduling", ScheduleForMemory, CheckSchedule},

@@ -18,6 +18,7 @@ absl::Status RemoveCopies(Lowering& lowering);
 enum class Reuse : uint8_t { kNone, kAll };
 BufferAssignment AssignBuffers(const Lowering& lowering, Reuse reuse);
 
+absl::Status CheckLegality(const Lowering& lowering);
 absl::Status CheckLayouts(const Lowering& lowering);
 absl::Status CheckSchedule(const Lowering& lowering);
 absl::Status CheckBuffers(const Lowering& lowering,

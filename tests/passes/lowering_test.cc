@@ -4,6 +4,7 @@
 
 #include "absl/strings/substitute.h"
 #include "gpu_exec/executable.h"
+#include "ir/graph/search.h"
 #include "passes/lowering/program.h"
 #include "passes/lowering/stages.h"
 #include "tests/support/testing.h"
@@ -86,6 +87,19 @@ TEST(LoweringTest, TakesApartAFusionWhoseCostMultipliesWithEachMember) {
   EXPECT_TRUE(KeepsFusionOf(kReduce, 1));
   EXPECT_FALSE(KeepsFusionOf(kReduce, 3));
   EXPECT_TRUE(KeepsFusionOf("\nv$1 = reverse(v$0), dimensions={0}", 40));
+}
+
+TEST(LoweringTest, SplitsACopyOfATupleEvenInACustomFusion) {
+  const Lowering lowering = Lowered(R"(
+    fused {
+      p = f32[2] parameter(0)
+      both = (f32[2], f32[2]) copy(tuple(p, negate(p)))
+      r = get-tuple-element(both), index=1
+    }
+    ENTRY main { r = f32[2] fusion(f32[2] parameter(0)), kind=kCustom, calls=fused })");
+  EXPECT_FALSE(HasInstruction(*lowering.module, [](const Instruction& op) {
+    return op.Is(Opcode::kCopy) && op.shape().is_tuple();
+  }));
 }
 
 TEST(LoweringTest, ALoopUpdatesItsStateInPlace) {
@@ -194,6 +208,31 @@ TEST(LoweringCheckersTest, LiveBuffersMayNotOverlapEvenInPart) {
   lowering.buffers.offsets[InstructionNamed(*lowering.module, "c")] = {inside};
   EXPECT_THAT(MessageOf(CheckBuffers(lowering, lowering.buffers)),
               HasSubstr("needs %b"));
+}
+
+TEST(LoweringCheckersTest, OnlyAFusionThatKeepsIndicesMayRunInPlace) {
+  const auto check_in_place = [](absl::string_view root) {
+    Lowering lowering = Lowered(
+        absl::StrCat("fused { p = f32[64] parameter(0)  r = ", root, R"( }
+        ENTRY main {
+          a = negate(f32[64] parameter(0))
+          b = f32[64] fusion(a), kind=kLoop, calls=fused
+        })"));
+    lowering.buffers.offsets[InstructionNamed(*lowering.module, "b")] = {
+        OffsetOf(lowering, "a")};
+    return MessageOf(CheckBuffers(lowering, lowering.buffers));
+  };
+  EXPECT_EQ(check_in_place("abs(p)"), "ok");
+  EXPECT_THAT(check_in_place("reverse(p), dimensions={0}"),
+              HasSubstr("needs %a"));
+}
+
+TEST(LoweringCheckersTest, LegalizationMayLeaveNoCopyOfATuple) {
+  const auto module = ParseValid("t = (f32[]) parameter(0)\nr = copy(t)");
+  const auto idle = [](Lowering&) { return absl::OkStatus(); };
+  EXPECT_THAT(
+      MessageOf(Lower(*module, {}, {{"idle", idle, CheckLegality}}).status()),
+      HasSubstr("is of a tuple"));
 }
 
 TEST(LoweringCheckersTest, TheEntryKeepsItsLayouts) {
