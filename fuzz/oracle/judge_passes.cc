@@ -8,6 +8,7 @@
 #include "fuzz/oracle/protected_ops.h"
 #include "fuzz/oracle/sealed_bodies.h"
 #include "fuzz/oracle/trial.h"
+#include "fuzz/oracle/trip_claims.h"
 #include "ir/check/invariants.h"
 #include "ir/limits.h"
 #include "passes/steps.h"
@@ -21,16 +22,21 @@ namespace {
 class StrictCheckers {
  public:
   explicit StrictCheckers(const Module& before)
-      : sealed_(before), protected_(before) {}
+      : sealed_(before),
+        protected_(before),
+        had_claims_(HasTripClaims(before)) {}
 
   absl::Status Check(const Module& after) const {
     HLO_RETURN_IF_ERROR(sealed_.CheckUnchangedIn(after));
+    // A false claim that the module came with is not the fault of the pass.
+    if (!had_claims_) HLO_RETURN_IF_ERROR(CheckTripClaims(after));
     return protected_.CheckKeptIn(after);
   }
 
  private:
   SealedBodies sealed_;
   ProtectedOps protected_;
+  bool had_claims_;
 };
 
 // The most steps that the rewritten form of a growth hazard may take. Code that

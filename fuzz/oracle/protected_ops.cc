@@ -32,6 +32,20 @@ bool IsConstantInEffect(const Instruction* value) {
   return value->Is(Opcode::kConstant);
 }
 
+// Those on which the root of their computation depends.
+std::vector<const Instruction*> LiveOpsOf(const Module& module) {
+  std::vector<const Instruction*> live;
+  for (const Computation* computation : module.computations())
+    live.push_back(computation->root());
+  absl::flat_hash_set<const Instruction*> seen(live.begin(), live.end());
+  for (size_t i = 0; i < live.size(); ++i) {
+    for (const Instruction* operand : live[i]->operands()) {
+      if (seen.insert(operand).second) live.push_back(operand);
+    }
+  }
+  return live;
+}
+
 }  // namespace
 
 ProtectedOps::ProtectedOps(const Module& module) {
@@ -44,6 +58,41 @@ ProtectedOps::ProtectedOps(const Module& module) {
                                   index, form, !op->Is(Opcode::kOptBarrier)});
     }
   }
+  if (reads_.empty()) return;
+  for (const Instruction* op : LiveOpsOf(module)) {
+    Kind& kind = kinds_[op->opcode()];
+    if (FormOf(*op).empty()) {
+      kind.has_plain_op = true;
+    } else {
+      for (const Instruction* operand : op->operands())
+        kind.operands[operand] = operand->name();
+    }
+  }
+}
+
+absl::Status ProtectedOps::CheckNoneIsMadePlain(const Module& module) const {
+  for (const Instruction* op : LiveOpsOf(module)) {
+    const auto kind = kinds_.find(op->opcode());
+    if (kind == kinds_.end() || kind->second.has_plain_op ||
+        !FormOf(*op).empty())
+      continue;
+    const auto has_lost_its_reader = [&](const Instruction* value) {
+      const auto was = kind->second.operands.find(value);
+      return was != kind->second.operands.end() &&
+             was->second == value->name() &&
+             std::ranges::none_of(value->uses(), [&](const Use& use) {
+               return use.user->Is(op->opcode()) && !FormOf(*use.user).empty();
+             });
+    };
+    for (const Instruction* operand : op->operands()) {
+      HLO_CHECKER_REQUIRES(
+          "protected",
+          !has_lost_its_reader(operand) &&
+              std::ranges::none_of(operand->operands(), has_lost_its_reader),
+          Describe(*op), " lacks the accuracy of the op that it replaces");
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::Status ProtectedOps::CheckKeptIn(const Module& module) const {
@@ -69,7 +118,7 @@ absl::Status ProtectedOps::CheckKeptIn(const Module& module) const {
                            " read is gone");
     }
   }
-  return absl::OkStatus();
+  return CheckNoneIsMadePlain(module);
 }
 
 }  // namespace hlofuzz

@@ -25,10 +25,15 @@ class ProtectedOps {
  public:
   explicit ProtectedOps(const Module& module);
 
-  // The checker named "protected". It fails if a reader of a protected op is
-  // still in `module`, but no op like the one that it read is in use. So it
-  // misses a pass that replaces the readers too, or that leaves a second such
-  // op elsewhere.
+  // The checker named "protected". It fails in two cases:
+  //
+  // - A reader of a protected op is still in `module`, but no op like the one
+  //   that it read is in use.
+  // - All live ops of some opcode were protected. Now one of them is gone, and
+  //   a plain one computes on its operand. For example, exp(a) * exp(b) has
+  //   become exp(a + b).
+  //
+  // So it can miss a loss where the module has other ops of the same opcode.
   absl::Status CheckKeptIn(const Module& module) const;
 
  private:
@@ -42,6 +47,16 @@ class ProtectedOps {
     bool may_fold;
   };
 
+  // The live ops that have one opcode.
+  struct Kind {
+    bool has_plain_op = false;
+    // What the protected ones read, with its name as in `reads_`.
+    absl::flat_hash_map<const Instruction*, std::string> operands;
+  };
+
+  absl::Status CheckNoneIsMadePlain(const Module& module) const;
+
+  absl::flat_hash_map<Opcode, Kind> kinds_;
   // By reader. A pass may free one and use its address again, so the keys are
   // never dereferenced, and the reader's name must match too.
   absl::flat_hash_map<const Instruction*, std::vector<Read>> reads_;

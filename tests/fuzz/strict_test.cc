@@ -2,7 +2,9 @@
 
 #include "fuzz/generator/seeded_inputs.h"
 #include "fuzz/oracle/judge.h"
+#include "fuzz/oracle/trip_claims.h"
 #include "fuzz/targets/interp_target.h"
+#include "ir/directives/directives.h"
 #include "passes/inserter.h"
 #include "passes/rewriter.h"
 #include "tests/support/testing.h"
@@ -56,6 +58,55 @@ TEST(StrictTest, AnAccurateFunctionMayBeFoldedButNotMadePlain) {
   EXPECT_EQ(JudgeReplacing(kText, One).kind, "");
   EXPECT_THAT(JudgeReplacing(kText, Plain).detail,
               HasSubstr("the exponential with result_accuracy={mode=highest}"));
+}
+
+TEST(StrictTest, AnAccuracyIsMissedEvenIfItsReaderIsReplacedToo) {
+  constexpr char kText[] = R"(
+    e = exponential(f32[2] parameter(0)), result_accuracy={mode=highest}
+    old = multiply(e, e))";
+  const auto exp_of_sum = [](Instruction& old) {
+    Instruction* x = old.operand(0)->operand(0);
+    const Inserter add(old);
+    return add.Op(Opcode::kExponential, {add.Op(Opcode::kAdd, {x, x})});
+  };
+  EXPECT_THAT(JudgeReplacing(kText, exp_of_sum).detail,
+              HasSubstr("lacks the accuracy of the op that it replaces"));
+  EXPECT_EQ(JudgeReplacing(kText, Twin).kind, "");
+}
+
+TEST(StrictTest, AnAccurateOpThatWasDeadMayGoWhileAPlainOneComes) {
+  constexpr char kText[] = R"(
+    x = f32[2] parameter(0)
+    e = exponential(x), result_accuracy={mode=highest}
+    dead = negate(e)
+    old = abs(x)
+    r = subtract(old, old))";
+  const auto with_exp = [](Instruction& old) {
+    Module& module = *old.parent()->parent();
+    Rewriter(module).Erase(InstructionNamed(module, "dead"));
+    const Inserter add(old);
+    return add.Op(Opcode::kMinimum,
+                  {add.Splat(1, old.shape()),
+                   add.Op(Opcode::kExponential, {old.operand(0)})});
+  };
+  EXPECT_EQ(JudgeReplacing(kText, with_exp).kind, "");
+}
+
+TEST(StrictTest, ATripCountMustHoldEvenForALoopThatDoesNotRun) {
+  const auto loop_with = [](int bound, int claim) {
+    return ParseValid(
+        absl::StrCat("more { r = compare(u8[] parameter(0), u8[] constant(",
+                     bound, R"()), direction=LE }
+        step { r = add(u8[] parameter(0), u8[] constant(1)) }
+        ENTRY main {
+          r = while(u8[] constant(0)), condition=more, body=step, backend_config=)",
+                     BackendConfigFor(claim), "}"));
+  };
+  EXPECT_EQ(MessageOf(CheckTripClaims(*loop_with(254, 255))), "ok");
+  EXPECT_THAT(MessageOf(CheckTripClaims(*loop_with(254, 254))),
+              HasSubstr("takes more than"));
+  EXPECT_THAT(MessageOf(CheckTripClaims(*loop_with(255, 256))),
+              HasSubstr("takes more than"));
 }
 
 TEST(StrictTest, RandomNumbersMustBeDrawnInTheirOwnType) {
