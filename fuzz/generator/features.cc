@@ -26,15 +26,23 @@ constexpr Odds kOdds[] = {
 // Enough for a row that a library splits into several tiles and tasks.
 constexpr int64_t kMostDenseElements = 1 << 18;
 
+// In percent, for the families from kMovementFamily to kLoopFamily. Many of our
+// own passes are about loops, calls, convolutions and batch norms.
+int ChanceOf(Families family, Aim aim) {
+  const bool is_own = aim == Aim::kOwnPasses;
+  switch (family) {
+    case kLoopFamily: return is_own ? 75 : 35;
+    case kCallFamily: return is_own ? 65 : 35;
+    case kNumericalFamily: return is_own ? 65 : 50;
+    case kPrecisionFamily: return is_own ? 40 : 32;
+    default: return 50;
+  }
+}
+
 Families ChooseFamilies(Choices& choices, Aim aim) {
   Families families = kElementwiseFamily;
   for (Families family = 2; family <= kLoopFamily; family <<= 1) {
-    // Many of our passes are about calls and loops, and few about precision.
-    const int of_calls = aim == Aim::kOwnPasses ? 65 : 35;
-    if (choices.Percent(family >= kCallFamily        ? of_calls
-                        : family == kPrecisionFamily ? 32
-                                                     : 50))
-      families |= family;
+    if (choices.Percent(ChanceOf(family, aim))) families |= family;
   }
   if (aim != Aim::kOwnPasses && families != kElementwiseFamily &&
       choices.Percent(40))

@@ -166,8 +166,10 @@ Case GenerateByRules(Choices& choices, const Profile& profile,
                     : profile.aim == Aim::kOwnPasses
                         ? choices.OneOf({2, 4, 6, 10})
                         : choices.OneOf({1, 2, 3, 5});
-  // An edit adds about two instructions.
-  state.room -= std::min<int64_t>(int64_t{2} * edits, state.room / 3);
+  // An edit adds about two instructions, or more if it spreads.
+  state.room -= profile.aim == Aim::kOwnPasses
+                    ? std::min<int64_t>(int64_t{4} * edits, state.room / 2)
+                    : std::min<int64_t>(int64_t{2} * edits, state.room / 3);
   state.shunned = ChooseShunned(choices, profile);
   Scope scope(state);
   Fill(scope, profile);

@@ -137,15 +137,16 @@ def test_batches_change_no_verdict(hlofuzz):
     assert digest("--batch=1", "--jobs=2") == digest("--batch=5", "--jobs=1")
 
 
-def test_a_campaign_compiles_in_batches_and_pools_memory(hlofuzz, calls, tmp_path):
-    # A case that calls a library also runs in a second form, which is compiled alone.
-    hlofuzz("gen", "--target=cuda-host", "--seed=1", "--count=128", "--out=cases")
-    alone = sum("lapack" in file.read_text() for file in tmp_path.glob("cases/*.hlo"))
+def test_a_campaign_compiles_in_batches_and_pools_memory(hlofuzz, calls):
     done = hlofuzz("fuzz", "--target=cuda", "--seed=1", "--runs=128", "--jobs=1", "--json")
-    assert json.loads(done.stdout)["unjudged"] <= 6
+    # Only the case itself, and never the backend, may be the reason for no verdict.
+    for reason in json.loads(done.stdout)["unjudged_reasons"]:
+        assert reason.startswith(("the result has no elements", "the ranges of all elements"))
     counts = Counter(name for _, name in calls())
-    # The probe has one of each too.
-    assert (counts["nvrtcCompileProgram"], counts["cuMemAlloc_v2"]) == (5 + alone, 2)
+    # There are four batches and the probe. A few cases also run in a second form, which logs
+    # library calls or narrows the ranges, and which is compiled alone.
+    assert 5 <= counts["nvrtcCompileProgram"] <= 12
+    assert counts["cuMemAlloc_v2"] == 2
     assert counts["cuLaunchKernel"] == counts["cuCtxSynchronize"] > 128
 
 

@@ -15,6 +15,7 @@
 #include "ir/custom_call/registry.h"
 #include "ir/graph/search.h"
 #include "ir/text/printer.h"
+#include "passes/rewriter.h"
 #include "tests/support/testing.h"
 
 namespace hlofuzz {
@@ -25,6 +26,10 @@ Case HazardNumber(int index, double hazard_share = 1) {
   return GenerateCase(choices, {.size = 10, .hazard_share = hazard_share});
 }
 
+bool IsUnknownCaller(const Instruction& op) {
+  return op.Is(Opcode::kOpaque) && op.callee_count() > 0;
+}
+
 // The opcode by which the levels of the module's nest call each other, and how
 // often each level does. Empty if there is no nest.
 std::string KindOfNest(const Module& module) {
@@ -33,6 +38,7 @@ std::string KindOfNest(const Module& module) {
   });
   for (const Computation* computation : module.computations()) {
     if (!computation->name().starts_with("level")) continue;
+    if (HasInstruction(module, IsUnknownCaller)) return "unknown callers";
     const InstructionList callers = computation->caller_instructions();
     return absl::StrCat(callers[0]->opcode_name(), " ", callers.size(),
                         is_mixed ? " and calls" : "");
@@ -70,10 +76,7 @@ TEST(HazardsTest, CasesAreValidAndReadBack) {
         }))
       kinds.insert("large stride");
     if (HasInstruction(module, IsElidedConstant)) kinds.insert("elided");
-    if (HasInstruction(module, [](const Instruction& op) {
-          return op.Is(Opcode::kOpaque) && op.callee_count() > 0;
-        }))
-      kinds.insert("unknown caller");
+    if (HasInstruction(module, IsUnknownCaller)) kinds.insert("unknown caller");
     if (text.find(std::string(kFailingTarget)) != std::string::npos)
       kinds.insert("trap");
     if (!HasGrowthHazard(module) &&
@@ -89,11 +92,27 @@ TEST(HazardsTest, CasesAreValidAndReadBack) {
 
 TEST(HazardsTest, ATowerRepeatsOpsOnTheirOwnResult) {
   const auto module = ParseValid("x = s32[2] parameter(0)  r = add(x, x)");
-  Choices choices(0);
+  // Without bytes, each choice is the simplest, so nothing is fused.
+  Choices choices(absl::Span<const uint8_t>{});
   const InstructionList storeys = AddTower(*module->entry(), choices);
   ASSERT_GE(storeys.size(), 30);
   module->entry()->set_root(storeys[2]);
   EXPECT_EQ(ResultOf(*module, {"s32[2] {1, 2}"}), "{16, 32}");
+}
+
+TEST(HazardsTest, ATowerMayStandBetweenTwoOpsOfAFusion) {
+  const auto module = ParseValid(R"(
+    fused { p = s32[2] parameter(0)  twice = add(p, p)  r = not(twice) }
+    ENTRY main { r = s32[2] fusion(s32[2] parameter(0)), kind=kLoop, calls=fused })");
+  Choices choices(0);
+  bool has_tower = false;
+  for (int tries = 0; tries < 100 && !has_tower; ++tries)
+    has_tower = InterposeTower(*module, choices);
+  const Instruction* fused_root = module->entry()->root()->callee()->root();
+  EXPECT_EQ(fused_root->name(), "r");
+  EXPECT_GT(CountOps(*module, Opcode::kAdd), 30);
+  // The tower doubles 2^10 at least 30 times, which leaves no bit of it.
+  EXPECT_EQ(ResultOf(*module, {"s32[2] {1024, 0}"}), "{-1, -1}");
 }
 
 TEST(HazardsTest, AShareLeavesTheOtherCasesAsTheyAre) {
@@ -110,7 +129,7 @@ TEST(HazardsTest, AShareLeavesTheOtherCasesAsTheyAre) {
 
 TEST(HazardsTest, EveryPassCopesWithEveryNestOrDeclinesIt) {
   const std::map<std::string, Case> nests = Nests();
-  EXPECT_EQ(nests.size(), 18);
+  EXPECT_EQ(nests.size(), 19);
   InterpTarget target;
   std::set<std::string> declined;
   for (const auto& [kind, nest] : nests) {
@@ -128,6 +147,14 @@ TEST(HazardsTest, EveryPassCopesWithEveryNestOrDeclinesIt) {
            "defuser on fusion 2", "conditional-simplifier on conditional 2"}));
   EXPECT_FALSE(declined.contains("call-inliner on call 1"));
   EXPECT_FALSE(declined.contains("while-simplifier on while 2"));
+}
+
+TEST(HazardsTest, AskingWhetherANestIsRewritableDoesNotFollowEveryPath) {
+  const Case nest = std::move(Nests().at("fusion 2"));
+  int levels = 0;
+  for (const Computation* computation : nest.module->computations())
+    levels += IsRewritable(*computation) ? 1 : 0;
+  EXPECT_GE(levels, 40);
 }
 
 TEST(HazardsTest, RandomPipelinesHaveNoFinding) {

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "fuzz/generator/generator.h"
+#include "fuzz/generator/near_misses/editor.h"
 #include "fuzz/generator/rules.h"
 #include "fuzz/generator/seeded_inputs.h"
 #include "ir/check/invariants.h"
@@ -20,6 +21,7 @@
 namespace hlofuzz {
 namespace {
 
+using ::testing::Contains;
 using OpPredicate = std::function<bool(const Instruction&)>;
 
 constexpr absl::string_view kLoopAndSum = R"(
@@ -181,10 +183,10 @@ TEST(NearMissTest, MakesNoAttributeThatXlaRefuses) {
   EXPECT_THAT(paddings, ElementsAre(-2, -1));
 }
 
-// Of 500 near misses of the module, how many have an op that passes the test.
+// Of 1,500 near misses of the module, how many have an op that passes the test.
 int CountWith(absl::string_view module, const Features& features,
               const OpPredicate& test) {
-  return Census({{"", test}}, 500, {features}, module)[""];
+  return Census({{"", test}}, 1500, {features}, module)[""];
 }
 
 void ExpectOnlyForOwnPasses(const std::map<std::string, OpPredicate>& kinds,
@@ -258,6 +260,10 @@ TEST(NearMissTest, OnlyOwnPassesGetRareFormsOfOps) {
                 op.operand(0)->Is(Opcode::kPad) &&
                 op.operand(0)->Get(attr::kPadding)[1].low < 0;
        }},
+      {"a bitcast that shows another layout",
+       [](const Instruction& op) {
+         return op.Is(Opcode::kBitcast) && op.operand(0)->shape() != op.shape();
+       }},
       {"a token that passes through a call", [](const Instruction& op) {
          return op.Is(Opcode::kAddDependency) &&
                 op.operand(1)->operand(0)->Is(Opcode::kCall);
@@ -289,6 +295,91 @@ TEST(NearMissTest, OnlyOwnPassesGetHiddenOpsDynamicSumsAndExtremeConstants) {
                 std::isinf(op.Get(attr::kValue).Get<double>(0));
        }}};
   ExpectOnlyForOwnPasses(kinds, kModule);
+}
+
+TEST(NearMissTest, OnlyOwnPassesGetRepeatsFarShiftsAndAFewOpsInAnotherType) {
+  constexpr absl::string_view kModule = R"(
+    ENTRY main {
+      x = s32[4] parameter(0)
+      fill = s32[] constant(7)
+      padded = pad(x, fill), padding=1_0
+      r = maximum(padded, s32[5] parameter(1))
+    })";
+  const std::map<std::string, OpPredicate> kinds = {
+      {"the pad again, with the same fill",
+       [](const Instruction& op) {
+         return op.Is(Opcode::kPad) && op.operand(0)->name() == "padded" &&
+                op.operand(1)->name() == "fill";
+       }},
+      {"a pad that shifts by more than the array's size",
+       [](const Instruction& op) {
+         return op.Is(Opcode::kPad) &&
+                std::abs(op.Get(attr::kPadding)[0].low) > 4;
+       }},
+      {"the pad in a type of another kind, and still with a constant",
+       [](const Instruction& op) {
+         return op.Is(Opcode::kPad) && !IsInteger(op.shape().type()) &&
+                op.operand(1)->Is(Opcode::kConstant);
+       }},
+      {"telling values that no pass can fold", [](const Instruction& op) {
+         return op.Is(Opcode::kOptBarrier) && op.shape().rank() == 1 &&
+                op.operand(0)->Is(Opcode::kConstant);
+       }}};
+  ExpectOnlyForOwnPasses(kinds, kModule);
+}
+
+TEST(NearMissTest, RepackingALoopKeepsItsResult) {
+  const Case original = CaseOf(kLoopAndSum);
+  const Literal expected = Evaluate(*original.module, original.inputs)->result;
+  const Features own = {.beyond_xla = true};
+  std::set<std::string> states;
+  for (int seed = 0; seed < 100; ++seed) {
+    Case changed = {original.module->Clone(), original.inputs};
+    Choices choices(seed);
+    Editor editor(changed, choices, own, {});
+    Instruction* loop = InstructionNamed(*changed.module, "loop");
+    Instruction* part = InstructionNamed(*changed.module, "part");
+    for (const Edit& edit : TupleEdits()) {
+      edit.apply(editor, loop);
+      edit.apply(editor, part);
+    }
+    editor.Sweep();
+    ASSERT_EQ(MessageOf(CheckInvariants(*changed.module)), "ok");
+    EXPECT_EQ(Evaluate(*changed.module, changed.inputs)->result, expected);
+    for (const Instruction* op : changed.module->entry()->instructions()) {
+      if (op->Is(Opcode::kWhile)) states.insert(op->shape().ToString());
+    }
+  }
+  EXPECT_THAT(states, Contains(HasSubstr("()")));
+  EXPECT_THAT(states, Contains(HasSubstr("((s32[6]")));
+}
+
+// A fuzzer's bytes may run out in the middle of any edit.
+TEST(NearMissTest, EveryEditEndsWithoutBytes) {
+  const Features own = {.beyond_xla = true};
+  int made = 0;
+  for (const absl::Span<const Edit> edits :
+       {InstructionEdits(), StructureEdits(), RootEdits(), TwinEdits(),
+        UnusedEdits(), ConstraintEdits(), FormEdits(), ValueEdits(),
+        TypeEdits(), TupleEdits()}) {
+    for (const Edit& edit : edits) {
+      Case changed = CaseOf(kLoopAndSum);
+      Choices choices(absl::Span<const uint8_t>{});
+      Editor editor(changed, choices, own, {});
+      made +=
+          edit.apply(editor, InstructionNamed(*changed.module, "loop")) ? 1 : 0;
+    }
+  }
+  EXPECT_GT(made, 5);
+}
+
+TEST(NearMissTest, OneEditMaySpreadToEveryOpOfAKind) {
+  const OpPredicate has_every_read_ordered = [](const Instruction& op) {
+    return IsInBody(op) && op.Is(Opcode::kParameter) && op.uses().size() == 3 &&
+           std::ranges::all_of(op.users(), &Instruction::has_control_edges);
+  };
+  const Features own = {.beyond_xla = true};
+  EXPECT_GT(Census({{"", has_every_read_ordered}}, 2000, {own})[""], 0);
 }
 
 TEST(NearMissTest, PutsConstantsIntoInputs) {

@@ -105,16 +105,19 @@ void AddHazard(Case& test_case, Choices& choices) {
   if (choices.Percent(50) && ShareFusedComputations(*module.entry(), choices))
     return;
   if ((choices.Percent(30) && EnlargeStrides(module, choices)) ||
-      (choices.Percent(25) && ReturnATower(module, choices))) {
+      (choices.Percent(20) && ReturnATower(module, choices)) ||
+      (choices.Percent(20) && InterposeTower(module, choices))) {
     module.mutable_header().name = kNameOfGrowthHazard;
     return;
   }
   if (choices.Percent(35)) {
-    MakeOpsUnknown(module, choices);
-  } else if (choices.Percent(20)) {
-    AddGuarded(test_case,
-               choices.Percent(50) ? InUntakenBranch : InLoopOfNoTrips, AddTrap,
-               choices);
+    MakeOpsUnknown(module, choices.OneOf({0, 20, 50, 100}), choices);
+  } else if (choices.Percent(25)) {
+    const auto guard = choices.OneOf({InUntakenBranch, InLoopOfNoTrips});
+    AddGuarded(test_case, guard, AddTrap, choices);
+  } else if (choices.Percent(10)) {
+    const auto guard = choices.OneOf({InUntakenBranch, Unguarded});
+    AddGuarded(test_case, guard, AddMisusedCall, choices);
   } else {
     module.mutable_header().name = kNameOfGrowthHazard;
     if (choices.Percent(25)) {
@@ -123,6 +126,11 @@ void AddHazard(Case& test_case, Choices& choices) {
       AddGuarded(test_case, InUntakenBranch,
                  choices.Percent(25) ? AddChain : AddNest, choices);
     }
+    // A pass must not expand a nest of unknown callers either. With only a few
+    // of them, the nest could shrink to just within the limits of the passes,
+    // which may then rightly spend many seconds on millions of copies.
+    if (choices.Percent(15))
+      MakeOpsUnknown(module, choices.OneOf({50, 100}), choices);
   }
   module.Compact();
 }

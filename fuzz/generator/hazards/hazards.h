@@ -8,6 +8,7 @@
 // run, look into or change without care:
 //
 //   a nest, a chain or a trap   see scalar_code.h
+//   a misused custom-call       see scalar_code.h
 //   a tower                     see towers.h
 //   large strides               see large_strides.h
 //   unknown ops                 see unknown_ops.h

@@ -4,6 +4,7 @@
 
 #include "ir/builder/loops.h"
 #include "ir/custom_call/registry.h"
+#include "passes/expansion/cudnn_batch_norm.h"
 
 namespace hlofuzz {
 namespace {
@@ -43,14 +44,18 @@ class Nest {
                                      Opcode::kFusion, Opcode::kMap,
                                      Opcode::kWhile, Opcode::kWhile})),
         calls_per_level_(runs_once ? 1 : choices.Between(1, 2)),
-        trips_(runs_once ? 1 : choices.OnLogScale(1, 32)),
+        trips_(runs_once || choices.Percent(30) ? 1
+                                                : choices.OnLogScale(2, 32)),
         has_calls_between_(caller_ != Opcode::kFusion &&
                            choices.Percent(runs_once ? 80 : 30)),
         odd_operand_(choices.Below(4)) {}
 
   Instruction* CalledOn(Builder& builder, Instruction* x) {
     Computation* level = Level([&](Builder& inner, Instruction* y) {
-      return ChainFrom(inner, y, choices_.Between(1, 4), choices_);
+      // A pass may have one limit for small callees, and one for large ones.
+      const int64_t size = choices_.Percent(20) ? choices_.OnLogScale(64, 2500)
+                                                : choices_.Between(1, 4);
+      return ChainFrom(inner, y, size, choices_);
     });
     for (int64_t depth = choices_.Between(40, 60); depth > 0; --depth) {
       level = Level([&](Builder& inner, Instruction* y) {
@@ -182,15 +187,39 @@ Instruction* AddTrap(Builder& builder, Instruction* x, Choices& choices) {
         {.attributes = {attr::kCustomCallTarget, std::string(kFailingTarget)},
          .shape = Word()});
   }
-  // A dynamic size that is past its bound.
+  // A dynamic size that is past its bound, or else is not the declared size.
+  const Shape two = Shape::Array(ElementType::kS32, {2});
   const Builder::Options along = {.attributes = {attr::kDimensions, {0}}};
   Instruction* pair =
       builder.Op(Opcode::kBroadcast, {x},
-                 {.attributes = {attr::kDimensions, {}},
-                  .shape = Shape::Array(ElementType::kS32, {2})});
-  Instruction* grown =
-      builder.Op(Opcode::kSetDimensionSize, {pair, WordOf(builder, 3)}, along);
-  return builder.Op(Opcode::kGetDimensionSize, {grown}, along);
+                 {.attributes = {attr::kDimensions, {}}, .shape = two});
+  const bool is_static = choices.Percent(40);
+  Builder::Options declared = along;
+  if (is_static) declared.shape = two;
+  Instruction* resized =
+      builder.Op(Opcode::kSetDimensionSize,
+                 {pair, WordOf(builder, is_static ? 1 : 3)}, declared);
+  return builder.Op(Opcode::kGetDimensionSize, {resized}, along);
+}
+
+Instruction* AddMisusedCall(Builder& builder, Instruction* x,
+                            Choices& choices) {
+  using enum ElementType;
+  InstructionList operands;
+  for (int64_t i = choices.Below(8); i > 0; --i) {
+    const Shape shape =
+        Shape::Array(choices.OneOf({kF32, kF32, kF32, kS64, kS32}),
+                     Dims(choices.Below(2), 2));
+    operands.push_back(builder.Constant(Literal(shape)));
+  }
+  const absl::string_view target = choices.OneOf<absl::string_view>(
+      {"Sharding", kCudnnInference, kCudnnTraining, kCudnnGradient});
+  return builder.Op(
+      Opcode::kAdd,
+      {x,
+       builder.Op(Opcode::kCustomCall, operands,
+                  {.attributes = {attr::kCustomCallTarget, std::string(target)},
+                   .shape = Word()})});
 }
 
 }  // namespace hlofuzz

@@ -6,8 +6,8 @@
 
 // The hazards that compute on *words*, which are s32 scalars. Each Add function
 // adds code to `builder` that takes the word `x`, and returns the word that the
-// code gives. Only the code of AddQuickNest may run, since the rest would take
-// too long or would fail.
+// code gives. Only the code of AddQuickNest gives a result if it runs. The rest
+// would take too long or would fail.
 namespace hlofuzz {
 
 Instruction* WordOf(Builder& builder, int64_t number);
@@ -26,6 +26,10 @@ Instruction* AddChain(Builder& builder, Instruction* x, Choices& choices);
 
 // A few cheap ops, of which one fails.
 Instruction* AddTrap(Builder& builder, Instruction* x, Choices& choices);
+
+// A custom-call to a target that hlofuzz knows, with random operands. To run it
+// must give an error, and no crash.
+Instruction* AddMisusedCall(Builder& builder, Instruction* x, Choices& choices);
 
 }  // namespace hlofuzz
 

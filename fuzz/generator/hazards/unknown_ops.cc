@@ -27,9 +27,8 @@ InstructionSpec UnknownLike(const Instruction& op, Choices& choices) {
 
 }  // namespace
 
-void MakeOpsUnknown(Module& module, Choices& choices) {
+void MakeOpsUnknown(Module& module, int share_of_callers, Choices& choices) {
   const int share_of_constants = choices.OneOf({0, 30, 100});
-  const int share_of_callers = choices.OneOf({0, 20, 50});
   const int share_of_others = choices.OneOf({2, 5, 10});
   for (Computation* computation : module.computations()) {
     if (!IsRewritable(*computation)) continue;

@@ -8,7 +8,9 @@ namespace hlofuzz {
 
 // Replaces random ops by ones of the same shape whose value nobody knows: ops
 // that hlofuzz does not model, unknown custom-calls, and elided constants.
-void MakeOpsUnknown(Module& module, Choices& choices);
+// `share_of_callers` is the percentage of the ops with callees that it
+// replaces.
+void MakeOpsUnknown(Module& module, int share_of_callers, Choices& choices);
 
 }  // namespace hlofuzz
 

@@ -65,11 +65,9 @@ bool AskForAccuracy(Editor& editor, Instruction* op) {
 }
 
 // Every rewrite must look for constraints on each op that it touches, and no
-// constraint spoils another. So most are added all over the module.
-constexpr Edit kConstraintEdits[] = {{AddConstraint, 3},
-                                     {AllOver<AddConstraint>, 10},
-                                     {AllOver<AddCollective>, 4},
-                                     {AllOver<AskForAccuracy>, 4}};
+// constraint spoils another. So these edits nearly always spread.
+constexpr Edit kConstraintEdits[] = {
+    {AddConstraint, 14, 85}, {AddCollective, 4, 100}, {AskForAccuracy, 4, 100}};
 
 }  // namespace
 

@@ -21,6 +21,16 @@ bool HoldsPlainArrays(const Shape& shape) {
   return std::ranges::all_of(shape.elements(), HoldsPlainArrays);
 }
 
+// Whether a change to `op` is likely to make a loop endless.
+bool MaySteerALoop(const Instruction& op) {
+  for (const Instruction* loop :
+       op.parent()->caller_instructions(Opcode::kWhile)) {
+    if (loop->while_condition() == op.parent() || op.shape().rank() == 0)
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool IsOrdinary(const Instruction& op) {
@@ -39,7 +49,11 @@ bool RunsInSequence(const Instruction& op) {
 
 Editor::Editor(Case& test_case, Choices& choices, const Features& features,
                absl::Span<const Opcode> focus)
-    : case_(test_case), choices_(choices), features_(features), focus_(focus) {
+    : case_(test_case),
+      choices_(choices),
+      features_(features),
+      focus_(focus),
+      size_limit_(2 * test_case.module->instruction_count() + 10) {
   for (const Computation* computation : case_.module->computations()) {
     for (const Instruction* op : computation->instructions()) {
       if (op->uses().empty() && !op->is_root()) KeepDead(op);
@@ -63,10 +77,23 @@ std::vector<Instruction*> Editor::SitesIn(
   return sites;
 }
 
+std::vector<Instruction*> Editor::SitesAround(Instruction* op) const {
+  std::vector<Instruction*> sites = {op};
+  std::ranges::copy(op->operands(), std::back_inserter(sites));
+  std::ranges::copy(op->users(), std::back_inserter(sites));
+  for (const auto [role, callee] : op->callees())
+    sites.push_back(callee->root());
+  std::erase_if(sites, [&](const Instruction* site) {
+    return !IsOrdinary(*site) || !MayEdit(*site->parent());
+  });
+  return sites;
+}
+
 // The edit is chosen before its site, so that an edit which suits few
 // instructions is made as often as any other where it can be.
-bool Editor::TryAt(std::vector<Instruction*> sites,
-                   std::initializer_list<absl::Span<const Edit>> lists) {
+std::optional<Editor::MadeEdit> Editor::TryAt(
+    std::vector<Instruction*> sites,
+    std::initializer_list<absl::Span<const Edit>> lists) {
   absl::InlinedVector<const Edit*, 128> lots;
   for (const absl::Span<const Edit> edits : lists) {
     for (const Edit& edit : edits) lots.insert(lots.end(), edit.weight, &edit);
@@ -75,11 +102,11 @@ bool Editor::TryAt(std::vector<Instruction*> sites,
     const Edit* edit = choices_.OneOf(lots);
     for (size_t i = 0; i < std::min<size_t>(sites.size(), kSitesToTry); ++i) {
       std::swap(sites[i], sites[i + choices_.Below(sites.size() - i)]);
-      if (edit->apply(*this, sites[i])) return true;
+      if (edit->apply(*this, sites[i])) return MadeEdit{edit, sites[i]};
     }
     lots.erase(std::ranges::remove(lots, edit).begin(), lots.end());
   }
-  return false;
+  return std::nullopt;
 }
 
 bool Editor::EditAnywhere() {
@@ -97,31 +124,49 @@ bool Editor::EditAnywhere() {
   }
   const bool keeps_focus = !in_focus.empty() && choices_.Percent(80);
   if (keeps_focus) sites = std::move(in_focus);
-  if (!features_.beyond_xla)
+  if (!features_.beyond_xla) {
     return TryAt(std::move(sites), {InstructionEdits(), StructureEdits(),
-                                    RootEdits(), TwinEdits()});
-  return TryAt(std::move(sites),
-               {InstructionEdits(), StructureEdits(), RootEdits(), TwinEdits(),
-                UnusedEdits(), ConstraintEdits(), FormEdits(), ValueEdits()});
+                                    RootEdits(), TwinEdits()})
+        .has_value();
+  }
+  // Some faults need two odd things at the same few ops.
+  if (last_site_ != nullptr && choices_.Percent(40))
+    sites = SitesAround(last_site_);
+  const std::optional<MadeEdit> made = TryAt(
+      std::move(sites), {InstructionEdits(), StructureEdits(), RootEdits(),
+                         TwinEdits(), UnusedEdits(), ConstraintEdits(),
+                         FormEdits(), ValueEdits(), TypeEdits(), TupleEdits()});
+  if (!made.has_value()) return false;
+  last_site_ = made->site;
+  if (choices_.Percent(made->edit->chance_to_spread)) Spread(*made);
+  return true;
 }
 
 bool Editor::EditIn(const Computation& computation) {
-  return TryAt(SitesIn(computation), {InstructionEdits(), RootEdits()});
+  return TryAt(SitesIn(computation), {InstructionEdits(), RootEdits()})
+      .has_value();
 }
 
 bool Editor::EditAt(Instruction* op) {
-  return TryAt({op}, {InstructionEdits()});
+  return TryAt({op}, {InstructionEdits()}).has_value();
 }
 
-bool Editor::EditAllOver(bool (*apply)(Editor& editor, Instruction* op)) {
-  const int share = choices_.OneOf({10, 15, 30});
-  bool has_changed = false;
+// Makes the edit again, at some of all instructions or at most of those that
+// have the opcode of its first site.
+void Editor::Spread(const MadeEdit& made) {
+  const bool keeps_opcode = choices_.Percent(30);
+  const int share = keeps_opcode ? choices_.OneOf({50, 100})
+                                 : choices_.OneOf({10, 15, 30, 50});
+  const bool spares_loops = choices_.Percent(60);
   for (const Computation* computation : case_.module->computations()) {
     for (Instruction* op : SitesIn(*computation)) {
-      if (choices_.Percent(share)) has_changed |= apply(*this, op);
+      if (op == made.site || (keeps_opcode && !op->Is(made.site->opcode())) ||
+          !choices_.Percent(share) || (spares_loops && MaySteerALoop(*op)))
+        continue;
+      if (case_.module->instruction_count() > size_limit_) return;
+      made.edit->apply(*this, op);
     }
   }
-  return has_changed;
 }
 
 Instruction* Editor::EarlierValue(

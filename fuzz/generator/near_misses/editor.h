@@ -2,6 +2,7 @@
 #define HLOFUZZ_FUZZ_GENERATOR_NEAR_MISSES_EDITOR_H_
 
 #include <initializer_list>
+#include <optional>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
@@ -22,7 +23,14 @@ struct Edit {
   bool (*apply)(Editor& editor, Instruction* op);
   // How often the edit is chosen, against all others.
   int weight;
+  // The chance, in percent, that a case for hlofuzz's own passes gets the edit
+  // at many more instructions too. One edit seldom lands on the few ops that a
+  // rewrite looks at, but many have a fair chance.
+  int chance_to_spread = 40;
 };
+
+// The chance_to_spread of an edit that changes the whole module by itself.
+inline constexpr int kNeverSpreads = 0;
 
 // These change one instruction: its operands, attributes, value or opcode.
 absl::Span<const Edit> InstructionEdits();
@@ -41,6 +49,10 @@ absl::Span<const Edit> ConstraintEdits();
 absl::Span<const Edit> FormEdits();
 // These move constants and inputs to telling values, for those passes too.
 absl::Span<const Edit> ValueEdits();
+// These change the element types of a few ops, for those passes too.
+absl::Span<const Edit> TypeEdits();
+// These pass values on in nested tuples, for those passes too.
+absl::Span<const Edit> TupleEdits();
 
 // Chooses edits and their places in one case, and holds what edits share.
 class Editor {
@@ -53,14 +65,11 @@ class Editor {
   const Features& features() const { return features_; }
 
   // Each of these makes one edit, and returns false if it finds none to make.
-  // EditIn and EditAt make no twins, and EditAt changes nothing but `op`.
+  // Only EditAnywhere makes twins or spreads its edit, and EditAt changes
+  // nothing but `op`.
   bool EditAnywhere();
   bool EditIn(const Computation& computation);
   bool EditAt(Instruction* op);
-
-  // Tries `apply` at a random share of all instructions, and returns whether it
-  // changed any.
-  bool EditAllOver(bool (*apply)(Editor& editor, Instruction* op));
 
   // Whether edits may change the instructions of `computation`, by
   // Features::MayChangeCalleesOf for each caller that leads to it.
@@ -80,24 +89,29 @@ class Editor {
   void Sweep();
 
  private:
-  bool TryAt(std::vector<Instruction*> sites,
-             std::initializer_list<absl::Span<const Edit>> lists);
+  struct MadeEdit {
+    const Edit* edit;
+    Instruction* site;
+  };
+
+  std::optional<MadeEdit> TryAt(
+      std::vector<Instruction*> sites,
+      std::initializer_list<absl::Span<const Edit>> lists);
+  void Spread(const MadeEdit& made);
   std::vector<Instruction*> SitesIn(const Computation& computation) const;
+  std::vector<Instruction*> SitesAround(Instruction* op) const;
   void MixIntoRoot(Instruction* array);
 
   Case& case_;
   Choices& choices_;
   const Features& features_;
   absl::Span<const Opcode> focus_;
+  // An edit stops spreading once the module has this many instructions.
+  int64_t size_limit_;
+  // Where EditAnywhere made its last edit. Only Sweep removes instructions.
+  Instruction* last_site_ = nullptr;
   absl::flat_hash_set<const Instruction*> dead_;
 };
-
-// The edit that makes the edit `apply` all over the module. A rewrite then has
-// a fair chance to meet it.
-template <bool (*apply)(Editor&, Instruction*)>
-bool AllOver(Editor& editor, Instruction* /*op*/) {
-  return editor.EditAllOver(apply);
-}
 
 // Whether only the entry and control flow lead to the computation of `op`.
 // Fusions and reducers may not hold barriers, calls or dead code.
@@ -105,6 +119,15 @@ bool RunsInSequence(const Instruction& op);
 
 // A copy of `array` in which one element, or each, is a little different.
 Literal Nudged(const Literal& array, Choices& choices);
+
+// Adds an array that could replace `old`, and is full of 0, 1, -1 and the ends
+// of its type. A barrier keeps passes from folding it. Returns null if `old` is
+// large, is a constant, or is where no barrier may be.
+Instruction* TellingValuesLike(const Instruction& old, Choices& choices);
+
+// Draws the limit on how far an edit shifts a slice, a padding or a window. It
+// is 1 for XLA, and otherwise often far more than the size of any array.
+int64_t LongestShift(const Editor& editor);
 
 // Whether `op` is free of what edits do not understand: dynamic sizes, tokens,
 // side effects, async steps, and promises such as `unique_indices`.

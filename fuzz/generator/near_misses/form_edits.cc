@@ -8,31 +8,13 @@
 #include "fuzz/generator/near_misses/refit.h"
 #include "ir/graph/call_context.h"
 #include "ir/graph/cloner.h"
+#include "ir/graph/infer_shape.h"
+#include "ir/ops/op_table.h"
 #include "ir/ops/shape_rules.h"
 #include "passes/inserter.h"
 
 namespace hlofuzz {
 namespace {
-
-// Gives the operands of a product a narrower type than its result, as a
-// quantized model does. One of them may keep its type.
-bool NarrowOperands(Editor& editor, Instruction* op) {
-  if (!op->Is(Opcode::kDot) && !op->Is(Opcode::kConvolution)) return false;
-  const ElementType wide = op->shape().type();
-  if (!IsFloat(wide) && !IsInteger(wide)) return false;
-  Choices& choices = editor.choices();
-  const TypeKinds kinds = IsFloat(wide) ? kFloatKind : kIntegerKinds;
-  const ElementType narrow =
-      choices.Percent(60) ? AnyStorageType(choices, kinds, /*least_bits=*/1)
-                          : AnyType(choices, kinds);
-  if (BitWidth(narrow) >= BitWidth(wide)) return false;
-  const int64_t kept = choices.Percent(30) ? choices.Below(2) : -1;
-  for (const int64_t i : {0, 1}) {
-    if (i != kept)
-      op->SetOperand(i, Inserter(*op).Convert(op->operand(i), narrow));
-  }
-  return true;
-}
 
 // Gives a convolution more spatial dimensions, each of size 1.
 bool AddSpatialDims(Editor& editor, Instruction* op) {
@@ -64,7 +46,7 @@ bool AddSpatialDims(Editor& editor, Instruction* op) {
 }
 
 // Puts a `pad` before an op with a window, which may pad as well. The `pad`
-// shifts the array by one place: it adds at one end and crops at the other.
+// shifts the array: it adds at one end and crops at the other.
 bool ShiftUnderWindow(Editor& editor, Instruction* op) {
   const bool is_convolution = op->Is(Opcode::kConvolution);
   const int64_t rank = std::ssize(op->Get(attr::kWindow));
@@ -81,7 +63,8 @@ bool ShiftUnderWindow(Editor& editor, Instruction* op) {
   Instruction* fill =
       is_convolution ? add.Constant(Literal::Integer(array->shape().type(), 0))
                      : op->operand(op->operand_count() / 2);
-  const int64_t shift = choices.OneOf({-1, 1});
+  const int64_t distance = choices.OnLogScale(1, LongestShift(editor));
+  const int64_t shift = choices.OneOf({-distance, distance});
   op->SetOperand(0, Fitted(add.PadAlong(array, fill, dim, {shift, -shift}),
                            array->shape()));
   return true;
@@ -149,19 +132,23 @@ bool HideOpcode(Editor& /*editor*/, Instruction* op) {
   return true;
 }
 
-// Gives a dynamic size to a dimension that a `reduce` or a `dot` sums over. The
-// result keeps its static shape, so only the operands show the change.
+// Gives a dynamic size to a dimension that a `reduce` or a product sums over.
+// The result keeps its static shape, so only the operands show the change.
 bool SumOverDynamicSize(Editor& editor, Instruction* op) {
-  const bool is_dot = op->Is(Opcode::kDot);
-  if ((!is_dot && !op->Is(Opcode::kReduce)) || editor.features().lowerable ||
+  const auto summed_dims = [&](int64_t operand) -> Dims {
+    if (op->Is(Opcode::kReduce)) return op->Get(attr::kDimensions);
+    if (op->Is(Opcode::kConvolution)) {
+      const ConvolutionDims& labels = op->Get(attr::kDimLabels);
+      return {(operand == 0 ? labels.input : labels.kernel)[1]};
+    }
+    return op->Get(operand == 0 ? attr::kLhsContractingDims
+                                : attr::kRhsContractingDims);
+  };
+  const bool is_product = op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution);
+  if ((!is_product && !op->Is(Opcode::kReduce)) || summed_dims(0).empty() ||
+      op->Get(attr::kFeatureGroupCount) > 1 || editor.features().lowerable ||
       !RunsInSequence(*op))
     return false;
-  const auto summed_dims = [&](int64_t operand) {
-    return op->Get(!is_dot        ? attr::kDimensions
-                   : operand == 0 ? attr::kLhsContractingDims
-                                  : attr::kRhsContractingDims);
-  };
-  if (summed_dims(0).empty()) return false;
   Choices& choices = editor.choices();
   const int64_t which = choices.Below(summed_dims(0).size());
   const int64_t bound = op->operand(0)->shape().dim(summed_dims(0)[which]);
@@ -169,16 +156,54 @@ bool SumOverDynamicSize(Editor& editor, Instruction* op) {
   const Inserter add(*op);
   Instruction* size =
       add.Constant(Literal::Integer(ElementType::kS32, choices.Below(bound)));
-  for (int64_t i = 0; i < (is_dot ? 2 : op->operand_count() / 2); ++i) {
+  for (int64_t i = 0; i < (is_product ? 2 : op->operand_count() / 2); ++i) {
     op->SetOperand(i, add.Op(Opcode::kSetDimensionSize, {op->operand(i), size},
                              {attr::kDimensions, {summed_dims(i)[which]}}));
   }
   return true;
 }
 
-constexpr Edit kFormEdits[] = {
-    {NarrowOperands, 4}, {AddSpatialDims, 2},      {ShiftUnderWindow, 3},
-    {PassToken, 2},      {AllOver<HideOpcode>, 5}, {SumOverDynamicSize, 4}};
+// Applies `op` once more, to its own result, and may then change the second op
+// in one place. Many rewrites merge two ops of one kind.
+bool Repeat(Editor& editor, Instruction* op) {
+  if (op->operands().empty() || !op->shape().is_array() ||
+      op->Is(Opcode::kFusion) || HasTrait(op->opcode(), kControlFlow))
+    return false;
+  Choices& choices = editor.choices();
+  InstructionSpec spec = op->spec();
+  spec.operands[choices.Percent(60) ? 0 : choices.Below(op->operand_count())] =
+      op;
+  const absl::StatusOr<Shape> shape = InferShape(spec, &op->shape());
+  if (!shape.ok() ||
+      shape->element_count() > 3 * op->shape().element_count() + 16)
+    return false;
+  spec.shape = *shape;
+  Instruction* second = op->parent()->Add(std::move(spec));
+  ReadInstead(op, second);
+  if (choices.Percent(70)) editor.EditAt(second);
+  return true;
+}
+
+// Gives an operand of `op` a random layout, and makes `op` read its memory by a
+// `bitcast`. A pass that forgets the layout then changes the result.
+bool ExposeLayout(Editor& editor, Instruction* op) {
+  if (op->operands().empty()) return false;
+  Choices& choices = editor.choices();
+  const int64_t index = choices.Below(op->operand_count());
+  Instruction* array = op->operand(index);
+  const Shape old = array->shape();
+  if (old.rank() < 2 || BitWidth(old.type()) < 8 || op->Is(Opcode::kBitcast))
+    return false;
+  if (!array->operands().empty() && IsOrdinary(*array))
+    array->set_shape(old.WithLayout(choices.Permutation(old.rank())));
+  op->SetOperand(index, Inserter(*op).Shaped(Opcode::kBitcast, old, {array}));
+  return true;
+}
+
+constexpr Edit kFormEdits[] = {{AddSpatialDims, 2},     {ShiftUnderWindow, 3},
+                               {PassToken, 2},          {HideOpcode, 5, 100},
+                               {SumOverDynamicSize, 4}, {Repeat, 6, 80},
+                               {ExposeLayout, 4, 80}};
 
 }  // namespace
 

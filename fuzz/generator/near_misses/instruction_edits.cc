@@ -92,8 +92,8 @@ bool ReadAnotherElement(Editor& editor, Instruction* op) {
 // Moves the value of an attribute by the smallest step that its type has.
 class Nudger {
  public:
-  Nudger(Choices& choices, const Instruction& op)
-      : choices_(choices), op_(op) {}
+  Nudger(Choices& choices, const Instruction& op, int64_t longest_shift)
+      : choices_(choices), op_(op), longest_shift_(longest_shift) {}
 
   void operator()(int64_t& number) const { number += choices_.OneOf({1, -1}); }
   void operator()(Dims& dims) const {
@@ -142,13 +142,15 @@ class Nudger {
   }
   // Moves both ends of something, so that its size stays.
   void Shift(int64_t& first, int64_t& second, int64_t sign) const {
-    const int64_t step = choices_.OneOf({1, -1});
+    int64_t step = choices_.OneOf({1, -1});
+    if (longest_shift_ > 1) step *= choices_.OnLogScale(1, longest_shift_);
     first += step;
     second += sign * step;
   }
 
   Choices& choices_;
   const Instruction& op_;
+  int64_t longest_shift_;
 };
 
 bool MayNudge(const Instruction& op, AttributeId id) {
@@ -186,7 +188,7 @@ bool ChangeAttribute(Editor& editor, Instruction* op) {
     if (const size_t words = InfoOf(id).words.size(); words > 0) {
       value = choices.Below(words);
     } else {
-      std::visit(Nudger(choices, *op), value);
+      std::visit(Nudger(choices, *op, LongestShift(editor)), value);
     }
     if (value == op->attributes().GetValue(id)) continue;
     Attributes attributes = op->attributes();
@@ -279,6 +281,11 @@ Literal Nudged(const Literal& array, Choices& choices) {
     }
   }
   return nudged;
+}
+
+int64_t LongestShift(const Editor& editor) {
+  return editor.features().beyond_xla && editor.choices().Percent(40) ? 1000
+                                                                      : 1;
 }
 
 absl::Span<const Edit> InstructionEdits() { return kInstructionEdits; }

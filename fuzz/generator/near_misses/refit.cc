@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "fuzz/generator/near_misses/editor.h"
@@ -53,6 +55,24 @@ Instruction* Fitted(Instruction* value, const Shape& shape) {
   value = add.Reshape(value, shape.dims());
   return value->shape() == shape ? value
                                  : add.Shaped(Opcode::kCopy, shape, {value});
+}
+
+Shape Retyped(const Shape& shape, ElementType from, ElementType to) {
+  if (!shape.is_tuple())
+    return shape.type() == from ? shape.WithType(to) : shape;
+  std::vector<Shape> elements;
+  for (const Shape& element : shape.elements())
+    elements.push_back(Retyped(element, from, to));
+  return Shape::Tuple(std::move(elements));
+}
+
+void ReadInstead(Instruction* op, Instruction* value) {
+  const std::vector<Use> uses(op->uses().begin(), op->uses().end());
+  Instruction* fitted = Fitted(value, op->shape());
+  for (const auto [user, index] : uses) {
+    if (user != value) user->SetOperand(index, fitted);
+  }
+  if (op->is_root()) op->parent()->set_root(fitted);
 }
 
 bool ChangeAttributes(Instruction* op, const Attributes& attributes) {

@@ -101,15 +101,6 @@ bool MoveRoot(Editor& editor, Instruction* op) {
   return true;
 }
 
-Shape Retyped(const Shape& shape, ElementType from, ElementType to) {
-  if (!shape.is_tuple())
-    return shape.type() == from ? shape.WithType(to) : shape;
-  std::vector<Shape> elements;
-  for (const Shape& element : shape.elements())
-    elements.push_back(Retyped(element, from, to));
-  return Shape::Tuple(std::move(elements));
-}
-
 Literal Converted(const Literal& value, ElementType from, ElementType to) {
   std::vector<Value> arrays = value.Leaves();
   for (Value& array : arrays) {
@@ -175,8 +166,10 @@ bool ChangeType(Editor& editor, Instruction* op) {
   return true;
 }
 
-constexpr Edit kStructureEdits[] = {
-    {AddUser, 4}, {CallAnother, 1}, {Interpose, 5}, {ChangeType, 2}};
+constexpr Edit kStructureEdits[] = {{AddUser, 4},
+                                    {CallAnother, 1},
+                                    {Interpose, 5},
+                                    {ChangeType, 2, kNeverSpreads}};
 constexpr Edit kRootEdits[] = {{MoveRoot, 4}};
 
 }  // namespace

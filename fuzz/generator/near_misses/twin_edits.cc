@@ -122,7 +122,7 @@ bool AddCaller(Editor& editor, Instruction* op) {
 }
 
 constexpr Edit kTwinEdits[] = {
-    {AddTwin, 8}, {AddManyTwins, 10}, {AddCaller, 4}};
+    {AddTwin, 8}, {AddManyTwins, 10, kNeverSpreads}, {AddCaller, 4}};
 
 }  // namespace
 

@@ -66,8 +66,9 @@ bool DropResults(Editor& editor, Instruction* op) {
   return true;
 }
 
-constexpr Edit kUnusedEdits[] = {
-    {AddSideEffect, 2}, {AddSideEffectsToCallees, 6}, {DropResults, 3}};
+constexpr Edit kUnusedEdits[] = {{AddSideEffect, 2},
+                                 {AddSideEffectsToCallees, 6, kNeverSpreads},
+                                 {DropResults, 3, kNeverSpreads}};
 
 }  // namespace
 

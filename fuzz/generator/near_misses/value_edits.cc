@@ -6,10 +6,15 @@
 #include <vector>
 
 #include "fuzz/generator/near_misses/editor.h"
+#include "fuzz/generator/near_misses/refit.h"
+#include "fuzz/generator/values.h"
 #include "ir/literal/float_format.h"
+#include "passes/inserter.h"
 
 namespace hlofuzz {
 namespace {
+
+constexpr int64_t kMaxTellingValues = 256;
 
 // The constants of `type` in the module that have an element.
 std::vector<Literal> ConstantsOf(const Module& module, ElementType type) {
@@ -48,28 +53,61 @@ bool PutConstantsIntoInputs(Editor& editor, Instruction* /*op*/) {
   return has_changed;
 }
 
-// Fills a float constant with an extreme value of its type. Integers are left
-// alone, since many of them count the trips of a loop.
-bool MakeExtreme(Editor& editor, Instruction* op) {
-  const ElementType type = op->shape().type();
-  if (!op->Is(Opcode::kConstant) || !IsFloat(type)) return false;
-  Choices& choices = editor.choices();
+// A *telling* value: an end of `type`, or the identity of some op.
+Literal TellingScalar(Choices& choices, ElementType type) {
+  if (choices.Percent(30) || !(IsFloat(type) || IsInteger(type)))
+    return Literal::Integer(type, choices.OneOf({0, 1, -1}));
+  if (IsInteger(type)) {
+    return Literal::Integer(
+        type, choices.OneOf({LowestInteger(type), HighestInteger(type),
+                             SpecialInteger(choices, type)}));
+  }
   const FloatFormat format = FormatOf(type);
   const double end = format.has_infinity ? HUGE_VAL : format.Largest();
   const double size =
       choices.OneOf({0.0, format.SmallestSubnormal(), format.SmallestNormal(),
                      format.Largest(), end, end});
-  const Literal value = Literal::Float(type, choices.OneOf({size, -size}));
+  return Literal::Float(type, choices.OneOf({size, -size}));
+}
+
+// Fills a constant with one telling value.
+bool FillConstant(Editor& editor, Instruction* op) {
+  if (!op->Is(Opcode::kConstant) || !op->shape().is_array()) return false;
+  const Literal value = TellingScalar(editor.choices(), op->shape().type());
   op->mutable_attributes()
       .Set(attr::kValue, Literal(value.Splat(op->Get(attr::kValue).shape())))
       .Remove(AttributeId::kValueText);
   return true;
 }
 
-constexpr Edit kValueEdits[] = {{PutConstantsIntoInputs, 8},
-                                {AllOver<MakeExtreme>, 8}};
+bool ReadTellingValues(Editor& editor, Instruction* op) {
+  if (op->operands().empty()) return false;
+  const int64_t index = editor.choices().Below(op->operand_count());
+  Instruction* values =
+      TellingValuesLike(*op->operand(index), editor.choices());
+  if (values != nullptr) op->SetOperand(index, values);
+  return values != nullptr;
+}
+
+constexpr Edit kValueEdits[] = {{PutConstantsIntoInputs, 8, kNeverSpreads},
+                                {FillConstant, 10, 90},
+                                {ReadTellingValues, 4, 80}};
 
 }  // namespace
+
+Instruction* TellingValuesLike(const Instruction& old, Choices& choices) {
+  const Shape& shape = old.shape();
+  if (!shape.is_array() || shape.element_count() > kMaxTellingValues ||
+      old.Is(Opcode::kConstant) || old.Is(Opcode::kBroadcast) ||
+      !RunsInSequence(old))
+    return nullptr;
+  Literal values(Shape::Array(shape.type(), shape.dims()));
+  Choices data = choices.Fork();
+  for (int64_t i = 0; i < values.size(); ++i)
+    values.CopyCell(i, TellingScalar(data, shape.type()), 0);
+  const Inserter add(old);
+  return Fitted(add.Op(Opcode::kOptBarrier, {add.Constant(values)}), shape);
+}
 
 absl::Span<const Edit> ValueEdits() { return kValueEdits; }
 
