@@ -49,7 +49,11 @@ def source(hlofuzz: str) -> str:
         name = flag["name"].removeprefix("--").replace("-", "_")
         annotation = "Any" if name == "actual" else TYPES.get(flag["value"], "str") + " | None"
         words = textwrap.fill(
-            f'"""{flag["help"]}."""', 100, initial_indent="    ", subsequent_indent="    "
+            f'"""{flag["help"]}."""',
+            100,
+            initial_indent="    ",
+            subsequent_indent="    ",
+            break_on_hyphens=False,
         )
         text += f"\n    {name}: {annotation} = None\n{words}\n"
     return text

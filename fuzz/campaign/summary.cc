@@ -114,6 +114,23 @@ std::string Headline(const CampaignSummary& summary) {
       100 * summary.decided_fraction(), summary.findings.size());
 }
 
+std::vector<std::string> IdleParts(const CampaignSummary& summary,
+                                   double min_changed) {
+  if (summary.passes.empty()) return {"the campaign has no pass"};
+  std::vector<std::string> idle;
+  for (const auto& [name, tally] : ByName(summary.passes)) {
+    if (static_cast<double>(tally.changed) <
+        min_changed * static_cast<double>(std::max<int64_t>(tally.ran, 1)))
+      idle.push_back(absl::StrCat("the pass ", name, " changed ", tally.changed,
+                                  " of ", tally.ran, " cases"));
+  }
+  for (const auto& [name, count] : ByName(summary.rules)) {
+    if (count == 0)
+      idle.push_back(absl::StrCat("the rule ", name, " never fired"));
+  }
+  return idle;
+}
+
 std::string Details(const CampaignSummary& summary) {
   std::string text;
   if (!summary.passes.empty())

@@ -107,6 +107,11 @@ std::string Headline(const CampaignSummary& summary);
 // for unjudged cases, and the findings.
 std::string Details(const CampaignSummary& summary);
 
+// Describes each pass that changed less than the share `min_changed` of its
+// cases, and each rule that never fired. The campaign says little about those.
+std::vector<std::string> IdleParts(const CampaignSummary& summary,
+                                   double min_changed);
+
 }  // namespace hlofuzz
 
 #endif  // HLOFUZZ_FUZZ_CAMPAIGN_SUMMARY_H_

@@ -100,9 +100,10 @@ class CommandLine {
   void DeclareJudging() {
     const FlagSet fuzz = Add("fuzz", "Generate cases and judge them",
                              FuzzCommand, "--passes=fusion,cse --time=1m");
-    fuzz.AddPasses("random ones on interp and cuda, else none");
+    fuzz.AddPasses("random ones on interp, lowering and cuda, else none");
     fuzz.AddCampaign();
     fuzz.AddHazards();
+    fuzz.AddMinChanged();
     fuzz.AddTarget();
     fuzz.AddTriage("2m");
     fuzz.AddNumber(

@@ -142,9 +142,10 @@ absl::StatusOr<Profile> ProfileFor(const Flags& flags) {
       wants_models ? UsualModelShare(profile.aim) : 0);
   profile.devices = flags.devices.value_or(1);
   profile.hazard_share = flags.hazard_share;
-  HLO_REQUIRE(profile.hazard_share == 0 ||
-                  (target->is_reference() && profile.devices == 1),
-              "--hazards works only with --target=interp, on one device");
+  HLO_REQUIRE(
+      profile.hazard_share == 0 || (profile.aim == Aim::kOwnPasses &&
+                                    !profile.lowerable && profile.devices == 1),
+      "--hazards works only with --target=interp or lowering, on one device");
   if (!flags.corpus.has_value()) return profile;
   std::vector<std::string> notices;
   ProgramReader reader(flags);

@@ -59,6 +59,7 @@ struct Flags {
   std::optional<std::string> against;
   std::optional<std::string> actual;
   double min_decided = 0.5;
+  std::optional<double> min_changed;
   std::optional<double> model_share;
   std::optional<int64_t> devices;
   bool saved_inputs = false;

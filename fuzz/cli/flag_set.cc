@@ -227,6 +227,15 @@ void FlagSet::AddMinDecided() const {
           });
 }
 
+void FlagSet::AddMinChanged() const {
+  AddRead(command_, "--min-changed", "SHARE",
+          "Exit with 3 if a pass changed less than SHARE of its cases, or if "
+          "one of its rules never fired",
+          [flags = flags_](const std::string& text) {
+            flags->min_changed = ParseShare("--min-changed", text);
+          });
+}
+
 CLI::Option* FlagSet::AddAgainst() const {
   return AddPath("--against", flags_->against, "FILE",
                  "Judge this module as a compiled form of the given one")

@@ -59,6 +59,7 @@ class FlagSet {
   void AddTolerances() const;
   void AddPrecision() const;
   void AddMinDecided() const;
+  void AddMinChanged() const;
   // Call this after adding --target and --passes, which the flag excludes.
   CLI::Option* AddAgainst() const;
   void AddActual() const;

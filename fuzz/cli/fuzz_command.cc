@@ -139,6 +139,12 @@ absl::StatusOr<ExitCode> Conduct(absl::string_view command,
                       : ExitCode::kCannotJudge;
   code = Worst(code, Present(command, summary,
                              absl::StrCat("seed ", summary.seed), flags));
+  if (flags.min_changed.has_value()) {
+    for (const std::string& idle : IdleParts(summary, *flags.min_changed)) {
+      std::cerr << "hlofuzz: too little was tested: " << idle << "\n";
+      code = Worst(code, ExitCode::kCannotJudge);
+    }
+  }
   if (saved.ok()) return code;
   return Worst(code, Report(InvalidArgument(
                          saved.message(),

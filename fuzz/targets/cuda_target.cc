@@ -7,30 +7,25 @@
 #include "base/status.h"
 #include "base/subprocess.h"
 #include "fuzz/targets/dropped.h"
-#include "fuzz/targets/interp_target.h"
-#include "fuzz/targets/stage_search.h"
+#include "fuzz/targets/lowering_target.h"
 #include "gpu_exec/driver/cuda_backend.h"
 #include "gpu_exec/driver/ptx_backend.h"
 #include "gpu_exec/host/host_backend.h"
 #include "gpu_exec/runtime/executor.h"
 #include "gpu_exec/runtime/running_time.h"
 #include "ir/text/parser.h"
-#include "ir/text/printer.h"
-#include "reference_interp/core/runnable.h"
-#include "reference_interp/exact/exact_domain.h"
-#include "reference_interp/interpreter.h"
 
 namespace hlofuzz {
 namespace {
 
-class KernelTarget final : public Target {
+class KernelTarget final : public LoweringTarget {
  public:
   KernelTarget(TargetOptions options,
                std::function<absl::StatusOr<gpu::Backend>()> open,
                std::vector<LoweringStage> stages)
-      : options_(std::move(options)),
-        open_(std::move(open)),
-        stages_(std::move(stages)) {}
+      : LoweringTarget(std::move(stages)),
+        options_(std::move(options)),
+        open_(std::move(open)) {}
 
   absl::string_view name() const override { return options_.name; }
   std::string version() const override {
@@ -43,7 +38,6 @@ class KernelTarget final : public Target {
             .ignores_operand_precision = true,
             .needs_lowering = true};
   }
-  bool is_own_backend() const override { return true; }
   bool is_spent() const override { return !fault_.ok(); }
 
   Coverage CoverageOf(const Module& module) const override {
@@ -64,9 +58,6 @@ class KernelTarget final : public Target {
                 " cannot run the simplest kernel: ", runs.message());
     return absl::OkStatus();
   }
-
-  // Kernels lowers the module and prints it, so it covers both.
-  void Rehearse(const Module& module) const override { Kernels(module); }
 
   void Foresee(absl::Span<const std::unique_ptr<Module>> modules) override {
     std::vector<gpu::DefinitionPtr> kernels;
@@ -114,34 +105,6 @@ class KernelTarget final : public Target {
     return result;
   }
 
-  std::string Kernels(const Module& module) const override {
-    const auto executable = Build(module);
-    return executable.ok() ? gpu::Listing(*executable) : "";
-  }
-
-  // The module is valid HLO between the stages, so the interpreter can judge
-  // each.
-  Explanation Explain(const Inquiry& inquiry) override {
-    StageSearch search(inquiry, PrintModule(inquiry.module));
-    std::string running;
-    // It is told of each stage as that starts.
-    const auto observe = [&](absl::string_view next, const Module& so_far) {
-      search.Show(
-          std::exchange(running, std::string(next)), PrintModule(so_far), [&] {
-            return InterpTarget().Run(so_far, inquiry.inputs, inquiry.budget);
-          });
-    };
-    const auto lowering =
-        Lower(inquiry.module, gpu::CudaLoweringOptions(), stages_, observe);
-    if (lowering.ok()) observe("codegen", *lowering->module);
-    return search.culprit().value_or(Explanation{
-        .stage = running,
-        .evidence = lowering.ok()
-                        ? "the lowered module is right, and its checkers hold"
-                        : "a checker fails after it",
-        .before = search.last_text()});
-  }
-
  private:
   absl::Status Open() {
     if (executor_.has_value()) return absl::OkStatus();
@@ -151,16 +114,8 @@ class KernelTarget final : public Target {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<gpu::Executable> Build(const Module& module) const {
-    HLO_RETURN_IF_ERROR(CheckRunnable(module));
-    HLO_ASSIGN_OR_RETURN(Lowering lowering,
-                         Lower(module, gpu::CudaLoweringOptions(), stages_));
-    return gpu::Emit(std::move(lowering));
-  }
-
   TargetOptions options_;
   std::function<absl::StatusOr<gpu::Backend>()> open_;
-  std::vector<LoweringStage> stages_;
   std::optional<gpu::Executor> executor_;
   absl::Status fault_;
 };

@@ -8,6 +8,7 @@
 #include "fuzz/targets/cuda_target.h"
 #include "fuzz/targets/dropped.h"
 #include "fuzz/targets/interp_target.h"
+#include "fuzz/targets/lowering_target.h"
 #include "fuzz/targets/rewriter_target.h"
 #include "fuzz/targets/stored_targets.h"
 #include "fuzz/targets/xla/xla_target.h"
@@ -20,6 +21,10 @@ std::unique_ptr<Target> MakeInterpTarget(const TargetOptions& /*options*/) {
   return std::make_unique<InterpTarget>();
 }
 
+std::unique_ptr<Target> MakeLoweringTarget(const TargetOptions& /*options*/) {
+  return std::make_unique<LoweringTarget>();
+}
+
 constexpr char kToGetJaxlib[] =
     "python3 -m venv venv && venv/bin/pip install jaxlib, and give "
     "--python=venv/bin/python";
@@ -30,6 +35,8 @@ constexpr char kToGetCuda[] =
 
 constexpr TargetEntry kTargets[] = {
     {InterpTarget::kName, MakeInterpTarget, "it is built in, so report this"},
+    {LoweringTarget::kName, MakeLoweringTarget,
+     "it is built in, so report this"},
     {"cuda", MakeCudaTarget, kToGetCuda},
     {"cuda-host", MakeCudaHostTarget,
      "apt install clang-19, or name a C++20 compiler with --host-compiler"},

@@ -1,5 +1,6 @@
 #include "fuzz/workers/worker.h"
 
+#include <dlfcn.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -55,10 +56,12 @@ bool LimitMemoryTo(rlim_t bytes) {
   rlimit data = {};
   getrlimit(RLIMIT_DATA, &data);
   const bool is_lowest = bytes <= std::min(memory.rlim_cur, data.rlim_cur);
-#if !__has_feature(address_sanitizer)
-  memory.rlim_cur = std::min(bytes, memory.rlim_cur);
-  setrlimit(RLIMIT_AS, &memory);
-#endif
+  // AddressSanitizer reserves terabytes. A program may link it, and yet use a
+  // build of this library that was compiled without it.
+  if (dlsym(RTLD_DEFAULT, "__asan_init") == nullptr) {
+    memory.rlim_cur = std::min(bytes, memory.rlim_cur);
+    setrlimit(RLIMIT_AS, &memory);
+  }
   return is_lowest;
 }
 

@@ -24,8 +24,8 @@ class Options:
     """The same, with an absolute one."""
 
     target: str | None = None
-    """What runs the module: interp, cuda, cuda-host, cuda-ptx, cuda-compare, xla, xla-passes,
-    rewriter."""
+    """What runs the module: interp, lowering, cuda, cuda-host, cuda-ptx, cuda-compare, xla,
+    xla-passes, rewriter."""
 
     python: str | os.PathLike[str] | None = None
     """A Python that has jaxlib, to run XLA and to read other forms than HLO text."""

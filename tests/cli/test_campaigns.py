@@ -434,6 +434,26 @@ def test_an_ordinary_crash_on_a_nest_is_reduced(planted, tmp_path):
     assert reduced.read_text().count(" while(") == 1
 
 
+def test_a_campaign_cannot_vouch_for_a_pass_or_a_rule_that_stayed_idle(hlofuzz):
+    flags = ["fuzz", "--seed=1", "--runs=50"]
+    hlofuzz(*flags, "--passes=fusion", "--min-changed=0.5")
+    done = hlofuzz(*flags, "--passes=map-inliner", "--min-changed=0.5", status=3)
+    assert "the pass map-inliner changed" in done.stderr
+    done = hlofuzz(*flags, "--passes=algebraic-simplifier", "--min-changed=0", status=3)
+    assert "never fired" in done.stderr
+    assert "the pass" not in done.stderr
+
+
+@pytest.mark.parametrize("hazards", [0, 1])
+def test_lowering_is_tested_without_a_compiler_and_says_what_it_left_out(hlofuzz, hazards):
+    done = hlofuzz(
+        "fuzz", "--target=lowering", "--host-compiler=false", "--strict", "--seed=1",
+        "--runs=300", f"--hazards={hazards}", "--json",
+    )  # fmt: skip
+    assert "code generation" in done.stdout
+    assert "lowering lacks dynamic arrays" in done.stdout
+
+
 @pytest.mark.parametrize("flag", ["--devices=2", "--target=cuda-host"])
 def test_hazards_are_refused_where_they_would_test_nothing(hlofuzz, flag):
     assert "--hazards works only with" in hlofuzz("gen", "--hazards=1", flag, status=2).stderr
