@@ -10,6 +10,7 @@ import json
 import os
 import random
 import re
+import resource
 import shlex
 import shutil
 import signal
@@ -30,6 +31,8 @@ CALLER_MAPS = ["instruction", "computation", "module", "call_context"]
 CASES_PER_SECOND = 2500
 HAZARDS_PER_SECOND = 800
 CANNOT_JUDGE = 3
+# What hlofuzz allows a worker. Under a lower limit, it would not blame a pass that runs out.
+MOST_BYTES = 12 << 30
 # Only the changed file is compiled with these, and the precompiled header was not.
 SANITIZERS = [
     "-fsanitize=address,undefined", "-fno-sanitize=vptr", "-fno-sanitize-recover=all",
@@ -128,6 +131,16 @@ def check_unchanged_build(build: Path, seconds: int, seed: int) -> None:
         list(pool.map(check, campaigns_for("lowering", seconds) + campaigns_for("", seconds)))
 
 
+def limit_memory(sanitizes: bool) -> None:
+    """hlofuzz limits only its workers, but a mutant may also run away in its main process."""
+    if sanitizes:
+        # AddressSanitizer reserves terabytes of address space.
+        os.environ["ASAN_OPTIONS"] = f"hard_rss_limit_mb={MOST_BYTES >> 20}:detect_leaks=0"
+    else:
+        _, hard_limit = resource.getrlimit(resource.RLIMIT_AS)
+        resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, hard_limit))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=TOP / "build" / "release")
@@ -141,13 +154,12 @@ def main() -> None:
 
     passes = sorted(TOP.glob("passes/**/*.cc"))
     caller_maps = [TOP / f"ir/graph/{name}.cc" for name in CALLER_MAPS]
-    # hlofuzz cannot limit the address space of a program that has AddressSanitizer.
-    os.environ["ASAN_OPTIONS"] = "hard_rss_limit_mb=6000:detect_leaks=0"
+    limit_memory(args.sanitize)
     builder = Builder(args.build, args.sanitize)
 
     check_unchanged_build(args.build, args.seconds, args.seed)
 
-    def trial(mutant: Mutant) -> Outcome:
+    def fuzz(mutant: Mutant) -> Outcome:
         outcome = Outcome.SURVIVED
         with tempfile.TemporaryDirectory() as folder:
             binary = builder.make(mutant, Path(folder))
@@ -159,6 +171,15 @@ def main() -> None:
                     outcome = latest
                 if latest == Outcome.CAUGHT:
                     break
+        return outcome
+
+    def trial(mutant: Mutant) -> Outcome:
+        outcome = fuzz(mutant)
+        # A sanitizer may object to something else in the file, or slow it into a hang.
+        if args.sanitize and outcome == Outcome.CAUGHT:
+            unchanged = Mutant(mutant.file, 0, 0, "")
+            if fuzz(unchanged) != Outcome.SURVIVED:
+                sys.exit(f"with sanitizers, {mutant.file} fails unchanged")
         print(outcome.value, mutant.describe(TOP), flush=True)
         return outcome
 
