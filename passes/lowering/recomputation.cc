@@ -62,6 +62,9 @@ double ReadsPerElement(const Instruction& op, int64_t operand) {
       return operand == 0
                  ? 1
                  : static_cast<double>(op.Get(attr::kStartIndexMap).size());
+    case Opcode::kBitcastConvert:
+      // A wider type joins the elements along the dimension that it loses.
+      return size_of(OtherDims(array.rank(), Sequence(op.shape().rank())));
     default: return taps;
   }
 }

@@ -86,6 +86,12 @@ TEST(LoweringTest, TakesApartAFusionWhoseCostMultipliesWithEachMember) {
     v$1 = s32[16,2] broadcast(r$1), dimensions={1})";
   EXPECT_TRUE(KeepsFusionOf(kReduce, 1));
   EXPECT_FALSE(KeepsFusionOf(kReduce, 3));
+  constexpr char kJoin[] = R"(
+    w$1 = s64[16] bitcast-convert(v$0)
+    n$1 = s32[16] convert(w$1)
+    v$1 = s32[16,2] broadcast(n$1), dimensions={0})";
+  EXPECT_TRUE(KeepsFusionOf(kJoin, 4));
+  EXPECT_FALSE(KeepsFusionOf(kJoin, 12));
   EXPECT_TRUE(KeepsFusionOf("\nv$1 = reverse(v$0), dimensions={0}", 40));
 }
 
