@@ -44,12 +44,12 @@ class Chunk {
   int64_t site_count_ = 0;
 };
 
-using Edit = void(Draft& draft, Chunk& chunk);
+using DraftEdit = void(Draft& draft, Chunk& chunk);
 
 // One way to make a case simpler. No sequence of reductions may go on for ever.
 struct Reduction {
   absl::string_view name;
-  Edit* edit;
+  DraftEdit* edit;
   // Whether the sites exclude each other, so that each chunk has only one.
   bool one_at_a_time = false;
   // Whether the edit exposes code that earlier reductions handle better, so
@@ -73,29 +73,29 @@ bool IsCuttable(const Instruction& instruction);
 namespace edits {
 
 // graph_edits.cc
-Edit DropPasses, DropDeadCode, Cut, MoveRoot, ForwardTupleElements,
+DraftEdit DropPasses, DropDeadCode, Cut, MoveRoot, ForwardTupleElements,
     UseConstants, UseFirstAncestor, UseSecondAncestor, UseThirdAncestor,
     MergeLeaves, DropConcatenated, LiftConstants;
 // call_edits.cc
-Edit Hoist, InlineCallees, StubCallees, DropLanes;
+DraftEdit Hoist, InlineCallees, StubCallees, DropLanes;
 // tuple_edits.cc
-Edit DropTupleElements, UnwrapTuples;
+DraftEdit DropTupleElements, UnwrapTuples;
 // shape_edits.cc
-Edit ShrinkToOne, KeepFirstHalf, KeepLastHalf, TrimEnd, TrimStart,
+DraftEdit ShrinkToOne, KeepFirstHalf, KeepLastHalf, TrimEnd, TrimStart,
     DropDimensions, SimplifyTypes, SimplifyAttributes;
 // form_edits.cc
-Edit AddRatherThanSubtract, CompareByLess;
+DraftEdit AddRatherThanSubtract, CompareByLess;
 // annotation_edits.cc
-Edit StripAnnotations, DropXlaOptions, Rename;
+DraftEdit StripAnnotations, DropXlaOptions, Rename;
 // placement_edits.cc
-Edit BypassShardingCalls, DropShardings, DropDonations;
+DraftEdit BypassShardingCalls, DropShardings, DropDonations;
 // mesh_edits.cc
-Edit UseOneMesh, OrderDevices, DropMeshAxes, ShrinkMeshAxes, UnsplitDimensions,
-    CloseShardings;
+DraftEdit UseOneMesh, OrderDevices, DropMeshAxes, ShrinkMeshAxes,
+    UnsplitDimensions, CloseShardings;
 // region_edits.cc
-Edit KeepOneRegionOperand, KeepOneRegionResult;
+DraftEdit KeepOneRegionOperand, KeepOneRegionResult;
 // value_edits.cc
-Edit ZeroValues, OneValues, CountValues, RoundValues, ZeroElements,
+DraftEdit ZeroValues, OneValues, CountValues, RoundValues, ZeroElements,
     HalveIntegers;
 
 }  // namespace edits
