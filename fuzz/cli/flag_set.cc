@@ -359,8 +359,9 @@ void FlagSet::AddTarget() const {
   AddOtherTools();
   AddSwitch("--strict", flags_->setup.strict,
             "Also report a pass that declines a module, makes one that cannot "
-            "run, changes the body of a custom fusion or the like, or drops a "
-            "barrier or an accuracy");
+            "run, changes the body of a custom fusion or the like, drops a "
+            "barrier or an accuracy, or gives a false trip count to a loop "
+            "that does not run");
   AddLimits();
 }
 

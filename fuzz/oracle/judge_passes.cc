@@ -26,10 +26,12 @@ class StrictCheckers {
         protected_(before),
         had_claims_(HasTripClaims(before)) {}
 
-  absl::Status Check(const Module& after) const {
+  absl::Status Check(const Trial& trial, const Module& after) const {
+    // One of them runs loops, and that time is not the pass's.
+    trial.Enter(Party::kHarness, "reference");
     HLO_RETURN_IF_ERROR(sealed_.CheckUnchangedIn(after));
     // A false claim that the module came with is not the fault of the pass.
-    if (!had_claims_) HLO_RETURN_IF_ERROR(CheckTripClaims(after));
+    if (!had_claims_) HLO_RETURN_IF_ERROR(CheckTripClaims(after, trial.budget));
     return protected_.CheckKeptIn(after);
   }
 
@@ -157,7 +159,7 @@ std::optional<Verdict> RunPasses(Trial& trial, Module& module) {
           pass->name);
     }
     const absl::Status kept = checkers.has_value() && *changed
-                                  ? checkers->Check(module)
+                                  ? checkers->Check(trial, module)
                                   : absl::OkStatus();
     if (!kept.ok()) {
       return trial.Found(

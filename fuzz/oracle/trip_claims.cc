@@ -5,6 +5,7 @@
 
 #include "ir/check/invariants.h"
 #include "ir/directives/directives.h"
+#include "ir/graph/collectives.h"
 #include "ir/graph/search.h"
 #include "reference_interp/interpreter.h"
 
@@ -12,10 +13,13 @@ namespace hlofuzz {
 namespace {
 
 constexpr int64_t kMaxCheckedTrips = 1000;
+constexpr int64_t kMaxStepsOfALoop = 10'000'000;
 
-// The trips of an inner loop would count towards the claim.
+// The trips of an inner loop, or of the other devices, would count towards the
+// claim.
 bool CanRunAlone(const Instruction& loop) {
   return loop.operand(0)->attributes().Has(attr::kValue) &&
+         !Communicates(loop) &&
          std::ranges::all_of(loop.callees(), [](const Callee& callee) {
            return callee.computation->callee_computations().size() == 0;
          });
@@ -29,16 +33,17 @@ bool HasTripClaims(const Module& module) {
   });
 }
 
-absl::Status CheckTripClaims(const Module& module) {
+absl::Status CheckTripClaims(const Module& module, Budget budget) {
+  budget.steps = std::min(budget.steps, kMaxStepsOfALoop);
   for (const Computation* computation : module.computations()) {
     for (const Instruction* op : computation->instructions()) {
       const std::optional<int64_t> claim = op->directives().known_trip_count;
       if (!op->Is(Opcode::kWhile) || !claim.has_value() ||
           *claim > kMaxCheckedTrips || !CanRunAlone(*op))
         continue;
+      budget.trips = *claim;
       const absl::Status run =
-          Evaluate(*op, {op->operand(0)->Get(attr::kValue)}, {.trips = *claim})
-              .status();
+          Evaluate(*op, {op->operand(0)->Get(attr::kValue)}, budget).status();
       HLO_CHECKER_REQUIRES("trips", !RanOutOfTrips(run), Describe(*op),
                            " takes more than its known_trip_count of ", *claim);
     }

@@ -3,6 +3,7 @@
 
 #include "absl/status/status.h"
 #include "ir/graph/module.h"
+#include "reference_interp/core/budget.h"
 
 namespace hlofuzz {
 
@@ -13,8 +14,9 @@ namespace hlofuzz {
 bool HasTripClaims(const Module& module);
 
 // The checker named "trips". It runs each loop that starts from a constant and
-// claims a small count, and fails if the loop takes more trips than that.
-absl::Status CheckTripClaims(const Module& module);
+// claims a small count, and fails if the loop takes more trips than that. It
+// gives up on a loop that is slow or exceeds `budget`.
+absl::Status CheckTripClaims(const Module& module, Budget budget = {});
 
 }  // namespace hlofuzz
 

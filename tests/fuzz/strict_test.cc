@@ -107,6 +107,22 @@ TEST(StrictTest, ATripCountMustHoldEvenForALoopThatDoesNotRun) {
               HasSubstr("takes more than"));
   EXPECT_THAT(MessageOf(CheckTripClaims(*loop_with(255, 256))),
               HasSubstr("takes more than"));
+  EXPECT_EQ(MessageOf(CheckTripClaims(*loop_with(255, 256), {.steps = 1000})),
+            "ok");
+}
+
+TEST(StrictTest, TheTripsOfOtherDevicesDoNotCount) {
+  const auto module = ParseValid(absl::StrCat(R"(HloModule m, replica_count=2
+    more { r = compare(u8[] parameter(0), u8[] constant(3)), direction=LT }
+    step {
+      i = u8[] parameter(0)
+      sent = u8[] collective-permute(i), source_target_pairs={{0,1},{1,0}}
+      r = add(sent, u8[] constant(1))
+    }
+    ENTRY main {
+      r = while(u8[] constant(0)), condition=more, body=step, backend_config=)",
+                                              BackendConfigFor(3), "}"));
+  EXPECT_EQ(MessageOf(CheckTripClaims(*module)), "ok");
 }
 
 TEST(StrictTest, RandomNumbersMustBeDrawnInTheirOwnType) {
