@@ -116,7 +116,7 @@ std::string Headline(const CampaignSummary& summary) {
 
 std::vector<std::string> IdleParts(const CampaignSummary& summary,
                                    double min_changed) {
-  if (summary.passes.empty()) return {"the campaign has no pass"};
+  if (summary.passes.empty()) return {"no pass has run"};
   std::vector<std::string> idle;
   for (const auto& [name, tally] : ByName(summary.passes)) {
     if (static_cast<double>(tally.changed) <

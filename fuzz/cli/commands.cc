@@ -98,7 +98,8 @@ absl::Status BeginJunit(absl::string_view command, const Flags& flags) {
 }
 
 ExitCode Present(absl::string_view command, const CampaignSummary& summary,
-                 absl::string_view title, const Flags& flags) {
+                 absl::string_view title, const Flags& flags,
+                 absl::Span<const std::string> idle_parts) {
   if (flags.json) {
     std::cout << SummaryToJson(summary);
   } else {
@@ -106,7 +107,8 @@ ExitCode Present(absl::string_view command, const CampaignSummary& summary,
               << title << ": " << Headline(summary) << "\n";
   }
   return flags.junit.has_value()
-             ? WriteJunit(*flags.junit, SummaryToJunit(command, summary))
+             ? WriteJunit(*flags.junit,
+                          SummaryToJunit(command, summary, idle_parts))
              : ExitCode::kOk;
 }
 

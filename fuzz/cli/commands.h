@@ -115,7 +115,8 @@ absl::Status BeginJunit(absl::string_view command, const Flags& flags);
 // These write the results in the forms that the flags ask for, and return kOk
 // if that worked. `title` starts the last line of the text form.
 ExitCode Present(absl::string_view command, const CampaignSummary& summary,
-                 absl::string_view title, const Flags& flags);
+                 absl::string_view title, const Flags& flags,
+                 absl::Span<const std::string> idle_parts = {});
 ExitCode Present(absl::string_view command, absl::Span<const CheckedFile> files,
                  const Flags& flags);
 

@@ -43,6 +43,10 @@ absl::StatusOr<CampaignOptions> CampaignOptionsFor(absl::string_view command,
     HLO_ASSIGN_OR_RETURN(options.pipeline,
                          ParsePipeline(flags.passes.value_or("")));
   }
+  HLO_REQUIRE(!flags.min_changed.has_value() || !options.pipeline.has_value() ||
+                  !options.pipeline->empty(),
+              "--min-changed is for hlofuzz's own passes, and this campaign "
+              "runs none; name some with --passes");
   std::string versions = target.version;
   if (!flags.also_gpu.empty()) {
     Setup on_gpu = flags.setup;
@@ -137,13 +141,15 @@ absl::StatusOr<ExitCode> Conduct(absl::string_view command,
                   : summary.has_judged() || has_no_cases
                       ? ExitCode::kOk
                       : ExitCode::kCannotJudge;
+  const std::vector<std::string> idle =
+      flags.min_changed.has_value() && !has_no_cases
+          ? IdleParts(summary, *flags.min_changed)
+          : std::vector<std::string>();
   code = Worst(code, Present(command, summary,
-                             absl::StrCat("seed ", summary.seed), flags));
-  if (flags.min_changed.has_value()) {
-    for (const std::string& idle : IdleParts(summary, *flags.min_changed)) {
-      std::cerr << "hlofuzz: too little was tested: " << idle << "\n";
-      code = Worst(code, ExitCode::kCannotJudge);
-    }
+                             absl::StrCat("seed ", summary.seed), flags, idle));
+  for (const std::string& part : idle) {
+    std::cerr << "hlofuzz: too little was tested: " << part << "\n";
+    code = Worst(code, ExitCode::kCannotJudge);
   }
   if (saved.ok()) return code;
   return Worst(code, Report(InvalidArgument(

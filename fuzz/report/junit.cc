@@ -75,7 +75,8 @@ class Suite {
 }  // namespace
 
 std::string SummaryToJunit(absl::string_view command,
-                           const CampaignSummary& summary) {
+                           const CampaignSummary& summary,
+                           absl::Span<const std::string> idle_parts) {
   Suite suite(command);
   const std::string headline =
       absl::StrCat("seed ", summary.seed, ": ", Headline(summary));
@@ -89,6 +90,9 @@ std::string SummaryToJunit(absl::string_view command,
   if (!summary.generator_faults.empty())
     suite.Miss("cases were generated", "error",
                absl::StrJoin(summary.generator_faults, "\n"));
+  if (!idle_parts.empty())
+    suite.Miss("passes changed cases", "error",
+               absl::StrJoin(idle_parts, "\n"));
   for (const Finding& finding : summary.findings)
     suite.Miss(finding.cause, "failure", Describe(finding));
   for (const auto& [cause, count] : summary.known)

@@ -12,9 +12,10 @@
 
 namespace hlofuzz {
 
-// `command` names the suite.
+// `command` names the suite. `idle_parts` come from IdleParts.
 std::string SummaryToJunit(absl::string_view command,
-                           const CampaignSummary& summary);
+                           const CampaignSummary& summary,
+                           absl::Span<const std::string> idle_parts = {});
 // Returns the report of a command that has started but not finished.
 std::string UnfinishedJunit(absl::string_view command);
 std::string ChecksToJunit(absl::string_view command,

@@ -444,6 +444,19 @@ def test_a_campaign_cannot_vouch_for_a_pass_or_a_rule_that_stayed_idle(hlofuzz):
     assert "the pass" not in done.stderr
 
 
+def test_an_idle_pass_is_an_error_in_junit(hlofuzz, tmp_path):
+    xml = tmp_path / "results.xml"
+    hlofuzz("fuzz", "--seed=1", "--runs=50", "--passes=map-inliner", "--min-changed=0.5",
+            f"--junit={xml}", status=3)  # fmt: skip
+    assert 'name="passes changed cases"><error message="the pass map-inliner' in xml.read_text()
+
+
+def test_min_changed_needs_a_pass_and_spares_an_empty_shard(hlofuzz):
+    flags = ["fuzz", "--seed=1", "--runs=1", "--min-changed=0.1"]
+    assert "runs none" in hlofuzz(*flags, "--passes=none", status=2).stderr
+    hlofuzz(*flags, "--passes=cse", "--shard=1/2")
+
+
 @pytest.mark.parametrize("hazards", [0, 1])
 def test_lowering_is_tested_without_a_compiler_and_says_what_it_left_out(hlofuzz, hazards):
     done = hlofuzz(
