@@ -41,6 +41,8 @@ class KernelTarget final : public LoweringTarget {
   bool is_spent() const override { return !fault_.ok(); }
 
   Coverage CoverageOf(const Module& module) const override {
+    // Unlike its parent, this target does test code generation.
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call)
     Coverage coverage = Target::CoverageOf(module);
     if (executor_.has_value() && executor_->backend().is_emulated)
       coverage.dropped.emplace_back(dropped::kHardware);
