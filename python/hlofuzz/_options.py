@@ -47,7 +47,8 @@ class Options:
 
     strict: bool | None = None
     """Also report a pass that declines a module, makes one that cannot run, changes the body of a
-    custom fusion or the like, or drops a barrier or an accuracy."""
+    custom fusion or the like, drops a barrier or an accuracy, or gives a false trip count to a loop
+    that does not run."""
 
     timeout: float | str | None = None
     """A pass or a target that takes longer hangs (default: 20s)."""
