@@ -67,14 +67,17 @@ void WriteSums(Warp& warp, const Op& op, Matrix& sums) {
                  });
 }
 
-// Whether the fragments of this shape are laid out as above.
+// Whether the fragments of this shape are laid out as above, and the types are
+// all floats or all integers.
 bool HasUsualFragments(Warp& warp, const Op& op, int64_t rows) {
   const int64_t n = op.numbers[1];
   const int64_t k = op.numbers[2];
   const bool suits = (rows == kTileRows || rows == int64_t{2} * kTileRows) &&
                      n > 0 && n % kTileRows == 0 && k > 0 &&
                      k % (kGroupSize * PartsInRegister(op.type(1))) == 0 &&
-                     op.type(1).bits == op.type(2).bits;
+                     op.type(1).bits == op.type(2).bits &&
+                     (std::ranges::all_of(op.types, &Type::is_float) ||
+                      std::ranges::none_of(op.types, &Type::is_float));
   if (!suits) warp.Decline("");
   if (warp.lanes() != kAllLanes) warp.Fault("is run by only a part of a warp");
   return suits;

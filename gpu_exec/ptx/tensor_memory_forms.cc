@@ -92,6 +92,7 @@ struct Product {
     const bool is_sparse = field(2, 1) != 0;
     if (is_sparse || product.sums == nullptr || product.a == nullptr ||
         product.b == nullptr ||
+        product.sums->is_float() != product.a->is_float() ||
         (product.m != kTensorLanes && product.m != kTensorLanes / 2))
       return std::nullopt;
     return product;
