@@ -25,12 +25,20 @@ constexpr int kRunsOfAFlakyScript = 5;
 // What repro.py exits with if the case compiles, and only a GPU can run it.
 constexpr int kNeedsAGpu = 2;
 
-// Of the error's own words, the longest run without a name or a number.
-std::string SteadyWordsOf(absl::string_view error) {
-  const std::vector<std::string> runs =
-      absl::StrSplit(absl::StrCat(" ", Gist(Before(error, "\n")), " "), " _ ");
-  return std::string(absl::StripAsciiWhitespace(
-      std::ranges::max(runs, {}, &std::string::size)));
+// Of the error's own words, the longest run without a name or a number. If XLA
+// ended the process, as it does on a fatal error of LLVM, those words are in
+// some line that the process printed.
+std::string SteadyWordsOf(const Verdict& verdict) {
+  const absl::string_view error = verdict.ending.has_value()
+                                      ? verdict.ending->output
+                                      : Before(verdict.detail, "\n");
+  std::vector<std::string> runs;
+  for (const absl::string_view line : absl::StrSplit(error, '\n')) {
+    for (const absl::string_view run :
+         absl::StrSplit(absl::StrCat(" ", Gist(line), " "), " _ "))
+      runs.emplace_back(absl::StripAsciiWhitespace(run));
+  }
+  return std::ranges::max(runs, {}, &std::string::size);
 }
 
 class ScriptTrials {
@@ -76,8 +84,11 @@ class ScriptTrials {
     if (verdict.kind == kind::kHang) return absl::IsDeadlineExceeded(outcome);
     if (verdict.kind == kind::kCrash) return absl::IsAborted(outcome);
     if (!absl::IsInternal(outcome)) return false;
+    if (verdict.ending.has_value() &&
+        verdict.ending->exit_status != ending.value_or(Ending()).exit_status)
+      return false;
     if (verdict.kind != kind::kWrongResult)
-      return absl::StrContains(log, SteadyWordsOf(verdict.detail));
+      return absl::StrContains(log, SteadyWordsOf(verdict));
     // A script in jax.lax could be wrong through a fault in writing it. Then it
     // would hardly give the very value that repro.py does.
     const size_t last = log.rfind(absl::StrCat("\n", kScriptSaysValue));
