@@ -136,6 +136,7 @@ RIGHT = {
     "f6_sum": lambda x: [x + x],
     "f6_total_order": lambda x, y: [x >= y],
     "f8_overflows_into_sign": lambda x: [x.astype(float8_e4m3fn).view("V1")],
+    "folded_convert_to_s4": lambda: [int(-2.0) == -2],
     "folded_leading_zeros": lambda: [32 - (2**32 - 1).bit_length()],
     "folded_map_of_complex_expm1": lambda: [np.expm1(0j)],
     "folded_round_of_f8e3m4": lambda: [np.rint(1.0)],
@@ -228,6 +229,7 @@ RIGHT = {
     ],
     "sharded_dilated_window": lambda x: [np.minimum(dilated(x)[::3], 0)],
     "sharded_dynamic_slice_gathered": lambda x: [[*x, x[0]]],
+    "sharded_dynamic_slice_of_pad": lambda fill: [block([*[fill] * 6, 0], 0, 2)],
     "sharded_interior_pad": lambda x: [[1, 1, *x]],
     "sharded_long_update": lambda x, update: [written(x, slice(0, 3), update)],
     "sharded_minimum_drops_nan": lambda x: [np.minimum(x[0], 0)],
@@ -288,7 +290,7 @@ BEYOND_JAX = """
     folded_total_order_of_zeros region_on_reordered_mesh s2_gather_from_four complex_acos_cancels
     complex_sinh_of_zero associative_scan_of_maximum dynamic_constant_in_call replica_id_in_map
     dynamic_outer_product empty_scan f6_total_order total_order_of_transpose abs_of_complex_constant
-    dynamic_map_of_constant scatter_of_sharded_updates
+    dynamic_map_of_constant scatter_of_sharded_updates folded_convert_to_s4
 """.split()  # noqa: SIM905
 
 # XLA reads stray memory on these, so a run may differ from each one that was recorded.

@@ -79,6 +79,7 @@ RIGHT = {
     "f8_convolution_in_loop_emitter": lambda x, kernel: [cropped_groups(x, kernel)],
     "f8_saturates_in_triton": lambda x: [(x - x.sum()).astype(float8_e4m3fn).view(np.uint8)],
     "f8_sum_of_splat": lambda: [np.zeros(512, np.float32).sum()],
+    "f8_to_f64_in_triton": lambda x, y: [widened(x, float8_e5m2) @ y.T],
     # Two bits of exponent reach 3.75 with this mantissa, so nothing changes.
     "fnuz_reduce_precision": lambda x: [x.view(np.uint8)],
     "infinity_saturates_in_triton": lambda x: [
