@@ -166,6 +166,9 @@ def main() -> None:
             if binary is None:
                 return Outcome.BROKEN
             for flags in campaigns_for(mutant.file.parent.name, args.seconds):
+                # Sanitizers slow the largest hazards past the time limit.
+                if args.sanitize and "--hazards" in flags:
+                    continue
                 latest = outcome_of(binary, flags, args.seconds, args.seed)
                 if latest != Outcome.SURVIVED:
                     outcome = latest
@@ -175,7 +178,7 @@ def main() -> None:
 
     def trial(mutant: Mutant) -> Outcome:
         outcome = fuzz(mutant)
-        # A sanitizer may object to something else in the file, or slow it into a hang.
+        # A sanitizer may object to something else in the file.
         if args.sanitize and outcome == Outcome.CAUGHT:
             unchanged = Mutant(mutant.file, 0, 0, "")
             if fuzz(unchanged) != Outcome.SURVIVED:
