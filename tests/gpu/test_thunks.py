@@ -1,4 +1,4 @@
-"""Plans hand-made thunks, in the forms that a test through the newest plugin cannot reach."""
+"""Plans synthetic thunks, in the forms that a test through the newest plugin cannot reach."""
 
 import importlib
 from pathlib import Path

@@ -40,18 +40,21 @@ absl::Span<const Edit> TwinEdits();
 absl::Span<const Edit> StructureEdits();
 // These change which instruction is the root of a callee.
 absl::Span<const Edit> RootEdits();
-// These add dead code and side effects, for hlofuzz's own passes.
+
+// The edits below are made only for hlofuzz's own passes, and never for XLA.
+
+// These add dead code and side effects.
 absl::Span<const Edit> UnusedEdits();
-// These add control edges, shardings and collectives, for those passes too.
+// These add control edges, shardings and collectives.
 absl::Span<const Edit> ConstraintEdits();
-// These give an op a valid form that programs seldom have, for those passes
-// too.
+// These give an op a valid form that programs seldom have, such as a token
+// that passes through a `call`.
 absl::Span<const Edit> FormEdits();
-// These move constants and inputs to telling values, for those passes too.
+// These set constants and inputs to edge values, such as a type's lowest value.
 absl::Span<const Edit> ValueEdits();
-// These change the element types of a few ops, for those passes too.
+// These change the element types of a few ops.
 absl::Span<const Edit> TypeEdits();
-// These pass values on in nested tuples, for those passes too.
+// These pass values on in nested tuples.
 absl::Span<const Edit> TupleEdits();
 
 // Chooses edits and their places in one case, and holds what edits share.

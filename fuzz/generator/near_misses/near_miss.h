@@ -8,7 +8,7 @@
 #include "fuzz/generator/trigger.h"
 
 // The generator's rules build the patterns that compilers rewrite. A *near
-// miss* is such a program with one thing changed, so that it almost meets the
+// miss* is such a program with a few small edits, so that it almost meets the
 // precondition of a rewrite. A pass that checks too little still rewrites it:
 //
 //   dynamic-slice(dynamic-update-slice(x, u, i), i)  =>  u    right
