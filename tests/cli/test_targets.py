@@ -8,6 +8,8 @@ from support.xla_corpus import with_root
 XLA = ["--python", sys.executable]
 CORPUS = Path(__file__).parents[2] / "corpus"
 SUBTRACT = "x = s32[9] parameter(0)\ny = s32[9] parameter(1)\nr = subtract(x, y)"
+# The simplifier turns it into an add.
+MINUS_THREE = "x = s32[] parameter(0)\nthree = s32[] constant(3)\nr = subtract(x, three)"
 
 
 def finding_of(hlofuzz, *args):
@@ -58,6 +60,20 @@ def test_a_crash_in_xla_is_a_finding(hlofuzz, module, plant_in_jaxlib):
     finding = finding_of(hlofuzz, module(SUBTRACT), "--target=xla", *XLA)
     assert (finding["kind"], finding["blame"]) == ("crash", "import")
     assert "signal 8" in finding["detail"]
+
+
+def test_a_pass_that_only_cures_a_run_gets_weak_blame(hlofuzz, module, plant_in_jaxlib):
+    plant_in_jaxlib({"run": "INTERNAL: no", "cure": "algsimp"})
+    finding = finding_of(hlofuzz, module(MINUS_THREE), "--target=xla", *XLA)
+    assert (finding["kind"], finding["blame"]) == ("error", "algsimp")
+    assert finding["evidence"].startswith("weak:")
+
+
+def test_no_pass_is_turned_off_for_a_run_that_hangs(hlofuzz, module, plant_in_jaxlib):
+    plant_in_jaxlib({"run": "hang", "cure": "algsimp"})
+    finding = finding_of(hlofuzz, module(MINUS_THREE), "--target=xla", *XLA, "--timeout=2s")
+    assert (finding["kind"], finding["blame"]) == ("hang", "codegen")
+    assert finding["evidence"].startswith("no dump is wrong (")
 
 
 def test_an_op_that_xla_lacks_is_not_judged(hlofuzz, module, plant_in_jaxlib):

@@ -12,6 +12,8 @@ Python runs this at its start, if this folder is on PYTHONPATH. PLANTED_IN_JAXLI
     "library": 1.002             Each LAPACK call multiplies its first operand by this.
     "stablehlo": "word"          The compiler aborts on StableHLO that has this word.
     "stablehlo-op": ["xor", "or"]   The compiler takes each xor of StableHLO for an or.
+    "run": "hang"                Each run of a compiled program hangs, or fails with this message,
+    "cure": "fusion"             unless this pass was turned off.
 """
 
 import builtins
@@ -19,6 +21,7 @@ import json
 import os
 import re
 import signal
+import time
 
 # As hlofuzz's worker sets it, since it forks after the import.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -87,6 +90,25 @@ def mistaking_compiler(client, program, *rest, **more):
     return real_compiler(client, program, *rest, **more)
 
 
+class FailingExecutable:
+    def __init__(self, real):
+        self.real = real
+
+    def __getattr__(self, name):
+        return getattr(self.real, name)
+
+    def execute_sharded(self, _):
+        if FAULTS["run"] == "hang":
+            time.sleep(600)
+        raise RuntimeError(FAULTS["run"])
+
+
+def compiler_of_failing_programs(client, program, devices, options, **more):
+    executable = real_compiler(client, program, devices, options, **more)
+    disabled = options.executable_build_options.debug_options.xla_disable_hlo_passes
+    return executable if FAULTS["cure"] in disabled.split(",") else FailingExecutable(executable)
+
+
 def failing_loader(_):
     raise RuntimeError(FAULTS["protos"])
 
@@ -106,3 +128,5 @@ if "stablehlo" in FAULTS:
     xla_client.Client.compile_and_load = aborting_compiler
 if "stablehlo-op" in FAULTS:
     xla_client.Client.compile_and_load = mistaking_compiler
+if "run" in FAULTS:
+    xla_client.Client.compile_and_load = compiler_of_failing_programs

@@ -56,8 +56,10 @@ class XlaTarget final : public Target {
     HLO_RETURN_IF_ERROR(jaxlib_.Load(module, inputs));
     on_one_device_ = false;
     signals_.clear();
-    return RunLoaded({.describes_executable = collects_signals_}, module,
-                     inputs, budget);
+    absl::StatusOr<Literal> result = RunLoaded(
+        {.describes_executable = collects_signals_}, module, inputs, budget);
+    hung_ = absl::IsDeadlineExceeded(result.status());
+    return result;
   }
 
   absl::Status CompileOnly(const Module& module) override {
@@ -307,12 +309,14 @@ class XlaTarget final : public Target {
     return explanation;
   }
 
-  // For a wrong result of which `search` found no trace in the dumps.
+  // For a failure of which `search` found no trace in the dumps.
   Explanation GuessByTurningPassesOff(const Inquiry& inquiry,
                                       const StageSearch& search) {
     const std::string dumps_say =
         search.last_is_right() ? "no dump is wrong"
                                : "the last dumps could not be interpreted";
+    // Each guess that does not cure a hang would take the whole time limit.
+    if (hung_) return {"codegen", dumps_say, search.last_text(), ""};
     // The latest first, since an early pass may only prepare the way.
     std::vector<Explanation> suspects(search.stages().rbegin(),
                                       search.stages().rend());
@@ -347,6 +351,8 @@ class XlaTarget final : public Target {
   // Whether runs ignore the case's shardings.
   bool on_one_device_ = false;
   bool collects_signals_ = false;
+  // Whether the last call of Run ran past its time limit.
+  bool hung_ = false;
   // Of the last run.
   Signals signals_;
   bool compiled_ = false;
