@@ -185,6 +185,7 @@ Features Features::Choose(Choices& choices, Aim aim) {
   features.recent_ops = choices.Percent(20);
   features.accuracies = choices.Percent(15);
   features.library_calls = choices.Percent(8);
+  features.bounds = !is_own;
   features.beyond_xla = is_own;
   return features;
 }

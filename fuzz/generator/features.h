@@ -116,6 +116,9 @@ struct Features {
   // Whether to use JAX's custom-calls, which XLA has only if jax is installed
   // beside jaxlib.
   bool library_calls = false;
+  // Whether to use BoundRules. hlofuzz's own passes work out no bounds, so
+  // their cases spend no room on those rules.
+  bool bounds = false;
   // Whether to use ops that the newest XLA refuses on any CPU or GPU: `domain`,
   // and a stochastic-convert to any type other than a signed integer.
   bool beyond_xla = false;

@@ -221,7 +221,14 @@ Instruction* Result(Scope& scope, const Shape& shape) {
   Instruction* result = nullptr;
   for (Instruction* value : unused) {
     if (!value->shape().Compatible(shape) || !value->uses().empty()) continue;
-    result = result == nullptr ? value : scope.Op(mix, {result, value});
+    const int64_t mark = scope.computation().id_limit();
+    Instruction* mixed =
+        result == nullptr ? value : scope.Op(mix, {result, value});
+    if (scope.IsShunnedSince(mark)) {
+      scope.Retract(mark);
+    } else {
+      result = mixed;
+    }
   }
   if (result != nullptr) return result;
   return unused.empty() ? WithShape(scope, shape)

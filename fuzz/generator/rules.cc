@@ -35,6 +35,7 @@ constexpr std::pair<Families, absl::Span<const Rule> (*)()> kFamilies[] = {
     {kKernelFamily, KernelRules},
     {kSmallGraphFamily, SmallGraphRules},
     {kDenseGraphFamily, DenseGraphRules},
+    {kAlgebraFamily, BoundRules},
 };
 
 const Rule& ChooseRule(Scope& scope, Families families, int64_t room) {
@@ -49,7 +50,8 @@ const Rule& ChooseRule(Scope& scope, Families families, int64_t room) {
   int64_t total = 0;
   for (const auto& [family, rules_of] : kFamilies) {
     if ((families & family) == 0 ||
-        (rules_of == CollectiveRules && scope.state().manual_axes.empty()))
+        (rules_of == CollectiveRules && scope.state().manual_axes.empty()) ||
+        (rules_of == BoundRules && !scope.features().bounds))
       continue;
     for (const Rule& rule : rules_of()) {
       if (rule.room > room) continue;
@@ -146,16 +148,6 @@ bool HidesOperands(const Instruction& instruction, const Literal& value) {
 
 }  // namespace
 
-bool IsShunned(const Scope& scope, int64_t mark) {
-  return std::ranges::any_of(
-      scope.state().shunned, [&](const Trigger* trigger) {
-        return std::ranges::any_of(
-            scope.AddedSince(mark), [&](const Instruction* op) {
-              return !op->is_removed() && trigger->HoldsAt(*op);
-            });
-      });
-}
-
 void Grow(Scope& scope, int64_t count) {
   GeneratorState& state = scope.state();
   const int64_t goal = state.room - count;
@@ -167,7 +159,7 @@ void Grow(Scope& scope, int64_t count) {
     const int64_t room = state.room;
     state.too_costly = false;
     Instruction* value = ApplyRules(scope, room - goal);
-    if (value == nullptr || state.too_costly || IsShunned(scope, mark) ||
+    if (value == nullptr || state.too_costly || scope.IsShunnedSince(mark) ||
         (HidesOperands(*value, scope.ValueOf(value)) &&
          !scope.choices().Percent(10))) {
       scope.Retract(mark);

@@ -37,6 +37,8 @@ absl::Span<const Rule> OrderingRules();
 // These two belong to kNumericalFamily.
 absl::Span<const Rule> GroupedDotRules();
 absl::Span<const Rule> LibraryRules();
+// These rules belong to kAlgebraFamily, in cases with Features::bounds.
+absl::Span<const Rule> BoundRules();
 // These rules belong to kLoopFamily.
 absl::Span<const Rule> ScanRules();
 // These rules make up kSmallGraphFamily.
@@ -56,10 +58,6 @@ void Grow(Scope& scope, int64_t count);
 
 // Like Grow, for a callee. It uses a random share of the room that is left.
 void GrowCallee(Scope& scope);
-
-// Whether the instructions added since `mark` match the pattern of a known bug
-// that this case avoids (trigger.h).
-bool IsShunned(const Scope& scope, int64_t mark);
 
 // Returns an elementwise opcode that could replace `opcode` on operands of
 // `type`. Returns `opcode` itself if no other op could, as for fma.

@@ -5,6 +5,7 @@
 
 #include "base/status.h"
 #include "fuzz/generator/gpu/gpu_features.h"
+#include "fuzz/generator/trigger.h"
 #include "reference_interp/interpreter.h"
 
 namespace hlofuzz {
@@ -144,6 +145,14 @@ InstructionList Scope::Unused() const {
     if (value->uses().empty()) unused.push_back(value);
   }
   return unused;
+}
+
+bool Scope::IsShunnedSince(int64_t mark) const {
+  return std::ranges::any_of(state_.shunned, [&](const Trigger* trigger) {
+    return std::ranges::any_of(AddedSince(mark), [&](const Instruction* op) {
+      return !op->is_removed() && trigger->HoldsAt(*op);
+    });
+  });
 }
 
 void Scope::Retract(int64_t mark) {

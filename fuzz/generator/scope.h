@@ -89,6 +89,9 @@ class Scope {
   InstructionSpan AddedSince(int64_t mark) const {
     return InstructionSpan(added_).subspan(mark);
   }
+  // Whether the instructions added since `mark` match the pattern of a known
+  // bug that this case avoids (trigger.h).
+  bool IsShunnedSince(int64_t mark) const;
   // Removes the instructions that were added since `mark`, except parameters.
   void Retract(int64_t mark);
 

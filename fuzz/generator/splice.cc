@@ -73,7 +73,7 @@ class Splicer {
     scope_.state().too_costly = false;
     Instruction* value = scope_.Op(spec.opcode, spec.operands, options);
     if (!std::exchange(scope_.state().too_costly, false) &&
-        !IsShunned(scope_, mark))
+        !scope_.IsShunnedSince(mark))
       return value;
     scope_.Retract(mark);
     return WithShape(scope_, original.shape());

@@ -1,7 +1,10 @@
 #include "fuzz/generator/generator.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <string>
+#include <utility>
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/generator/scope.h"
@@ -77,6 +80,35 @@ TEST(GeneratorTest, SomeLoopConditionsHaveASideEffect) {
                                  has_effect_in_condition);
   }
   EXPECT_GT(cases, 0);
+}
+
+// Pairs of signed ops, as (user, operand). A product of a value with itself
+// counts as "square".
+std::map<std::pair<std::string, std::string>, int> CountSignedPairs(int cases) {
+  std::map<std::pair<std::string, std::string>, int> counts;
+  for (int i = 0; i < cases; ++i) {
+    Choices choices = ChoicesForCase(0, i);
+    const Case generated = GenerateCase(choices, {.aim = Aim::kOtherPasses});
+    for (const Instruction* op : generated.module->entry()->instructions()) {
+      if (!op->shape().is_array() || !IsKind(op->shape().type(), kSignedKind))
+        continue;
+      const bool is_square =
+          op->Is(Opcode::kMultiply) && op->operand(0) == op->operand(1);
+      for (const Instruction* user : op->users()) {
+        ++counts[{std::string(user->opcode_name()),
+                  std::string(is_square ? "square" : op->opcode_name())}];
+      }
+    }
+  }
+  return counts;
+}
+
+TEST(GeneratorTest, OpsThatSetABoundOftenMeetOpsThatCouldUseIt) {
+  auto counts = CountSignedPairs(5000);
+  for (const char* user : {"abs", "compare", "divide"}) {
+    for (const char* operand : {"square", "abs", "maximum"})
+      EXPECT_GE((counts[{user, operand}]), 3) << user << " of " << operand;
+  }
 }
 
 TEST(GeneratorTest, ASeedAndAnIndexFixTheCase) {
