@@ -120,6 +120,7 @@ RIGHT = {
     "static_slice_of_dynamic_array": lambda x, n: [x[:n][:1]],
     # The first index is out of range, so its update is skipped.
     "u64_scatter_offset": lambda x, updates: [np.array([updates[1], x[1]])],
+    "variadic_scatter_of_reverse": lambda flags, values, at: [flags, values[::-1]],
     "x9_algorithm": lambda x: [x @ x],
 }
 
