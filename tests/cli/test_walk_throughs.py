@@ -28,7 +28,8 @@ def test_a_wrong_answer_is_blamed_and_worked_round(shell, tmp_path, xla_bug):
 
 
 def test_i_maintain_a_backend(shell, tmp_path, monkeypatch, plant_in_jaxlib):
-    plant_in_jaxlib({"xor": "or", "maximum": "minimum"})
+    # Several faults, so that a few small cases are sure to meet one.
+    plant_in_jaxlib({"xor": "or", "maximum": "minimum", "subtract": "add", "negate": "copy"})
     monkeypatch.setenv("platform", "cpu")
     doctor, fuzz, silence, replay = blocks("backend.md")
     assert re.search(r"^xla +works", shell(doctor), re.MULTILINE)
