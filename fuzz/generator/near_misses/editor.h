@@ -41,7 +41,7 @@ absl::Span<const Edit> StructureEdits();
 // These change which instruction is the root of a callee.
 absl::Span<const Edit> RootEdits();
 
-// The edits below are made only for hlofuzz's own passes, and never for XLA.
+// The edits below are made only for hlofuzz's own passes and backend.
 
 // These add dead code and side effects.
 absl::Span<const Edit> UnusedEdits();
